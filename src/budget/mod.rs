@@ -1,0 +1,133 @@
+//! What a job may spend and what it has spent: memory, time, progress and counted work.
+
+pub mod interrupt;
+mod machine;
+mod probe;
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Instant;
+
+pub use machine::{default_memory, usable_memory};
+pub use probe::{Counters, Probe, Silent};
+
+/// An amount of memory, shown in decimal units.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Bytes(pub u64);
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            u64::MAX => f.write_str("over 18 EB"),
+            bytes => bytesize::ByteSize(bytes).display().si().fmt(f),
+        }
+    }
+}
+
+/// Why a job stopped short.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Exceeded {
+    #[error("it needs {needed} of memory and the budget is {budget} (--max-memory)")]
+    Memory { needed: Bytes, budget: Bytes },
+    #[error("the system would not give it {0} more memory")]
+    Allocation(Bytes),
+    #[error("it ran out of time")]
+    Time,
+}
+
+/// News from a long job, in positions.
+#[derive(Clone, Copy, Debug)]
+pub enum Progress {
+    /// About this many are to be done in all.
+    Total(u64),
+    /// This many more are done.
+    Advanced(u64),
+}
+
+/// The limits of one job, and where its progress goes.
+#[derive(Clone)]
+pub struct Budget {
+    memory: u64,
+    deadline: Option<Instant>,
+    progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
+}
+
+impl Budget {
+    /// A budget of `memory` bytes and unlimited time.
+    pub fn new(memory: u64) -> Self {
+        Self {
+            memory,
+            deadline: None,
+            progress: None,
+        }
+    }
+
+    pub fn memory(&self) -> u64 {
+        self.memory
+    }
+
+    pub fn with_memory(self, memory: u64) -> Self {
+        Self { memory, ..self }
+    }
+
+    pub fn with_deadline(self, deadline: Option<Instant>) -> Self {
+        Self { deadline, ..self }
+    }
+
+    /// `progress` is called from any thread.
+    pub fn with_progress(self, progress: impl Fn(Progress) + Send + Sync + 'static) -> Self {
+        Self {
+            progress: Some(Arc::new(progress)),
+            ..self
+        }
+    }
+
+    /// Checks that a job may hold `bytes` in all.
+    pub fn require(&self, bytes: u64) -> Result<(), Exceeded> {
+        if bytes > self.memory {
+            return Err(Exceeded::Memory {
+                needed: Bytes(bytes),
+                budget: Bytes(self.memory),
+            });
+        }
+        Ok(())
+    }
+
+    pub fn check_time(&self) -> Result<(), Exceeded> {
+        match self.deadline {
+            Some(deadline) if Instant::now() >= deadline => Err(Exceeded::Time),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn report(&self, progress: Progress) {
+        if let Some(report) = &self.progress {
+            report(progress);
+        }
+    }
+}
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self::new(default_memory())
+    }
+}
+
+/// Makes room for exactly `additional` more items, with an error where `Vec` would abort.
+pub fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<(), Exceeded> {
+    let bytes = additional.saturating_mul(size_of::<T>());
+    (items.try_reserve_exact(additional)).map_err(|_| Exceeded::Allocation(Bytes(bytes as u64)))
+}
+
+/// `vec![item; len]`, with an error where that would abort.
+pub fn filled<T: Clone>(item: T, len: usize) -> Result<Vec<T>, Exceeded> {
+    let mut items = Vec::new();
+    reserve(&mut items, len)?;
+    items.resize(len, item);
+    Ok(items)
+}
+
+/// The heap memory that a vector holds.
+pub fn held<T>(items: &Vec<T>) -> u64 {
+    (items.capacity() * size_of::<T>()) as u64
+}

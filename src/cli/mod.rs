@@ -1,0 +1,218 @@
+//! The command line: the options that every verb shares, and one module for each verb.
+//!
+//! Only this layer prints, exits or draws a progress bar.
+
+mod analyze;
+mod bench;
+mod check;
+mod compare;
+mod completions;
+mod dice;
+mod exit;
+mod generate;
+mod man;
+mod options;
+mod play;
+mod report;
+mod run;
+mod shrink;
+mod solve;
+mod stdin;
+mod sweep;
+mod terminal;
+
+use std::io::{self, IsTerminal};
+use std::process::ExitCode;
+
+use anyhow::Context as _;
+use clap::error::ErrorKind;
+use clap::parser::ValueSource;
+use clap::{CommandFactory, FromArgMatches};
+
+use crate::budget::{self, Budget, interrupt};
+use crate::table::Format;
+use exit::Exit;
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts analyze                  the whole job on built-in samples
+  noughts < script.txt             answer one HW8 script or Sheet 10 game
+  noughts run inputs/ --out out/   run a folder of them
+  noughts sweep 3..4 --totals      count every position of 3x3 and 4x4";
+
+/// Batch analysis and benchmarks for tic-tac-toe game graphs
+///
+/// With no verb, reads one HW8 script or Sheet 10 game from standard input and answers it
+/// command by command.
+#[derive(clap::Parser)]
+#[command(name = "noughts", version, after_help = EXAMPLES, max_term_width = 100)]
+#[command(subcommand_value_name = "VERB", subcommand_help_heading = "Verbs")]
+struct Cli {
+    #[command(subcommand)]
+    verb: Option<Verb>,
+    #[command(flatten)]
+    stdin: stdin::Args,
+    #[command(flatten)]
+    shared: Shared,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options for every verb")]
+struct Shared {
+    /// Threads to use [default: all cores]
+    #[arg(short, long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+    /// Memory for all jobs together, such as 500MB or 4GiB [default: half of the machine's]
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    max_memory: Option<u64>,
+    /// How to print tables [default: table on a terminal, otherwise csv]
+    #[arg(long, global = true)]
+    format: Option<Format>,
+}
+
+#[derive(clap::Subcommand)]
+enum Verb {
+    /// Run inputs, sweep boards, compare the storages and write a report
+    Analyze(analyze::Args),
+    /// Run files and folders of inputs in parallel
+    Run(run::Args),
+    /// Compare outputs with expected ones, or judge other programs
+    Check(check::Args),
+    /// Write seeded random inputs that reach the corners of the game
+    Generate(generate::Args),
+    /// Find the shortest input on which a program still fails
+    Shrink(shrink::Args),
+    /// Expand every reachable position and count them by ply
+    Sweep(sweep::Args),
+    /// Find the value of every position, or of each move from one
+    Solve(solve::Args),
+    /// Measure HW8 commands on each storage, or other programs
+    Bench(bench::Args),
+    /// Fail if one benchmark run is worse than another
+    Compare(compare::Args),
+    /// Make tables, plots and verdicts on complexity claims from CSV files
+    Report(report::Args),
+    /// Play a Sheet 10 game for two at the terminal
+    Play(play::Args),
+    /// Work out the game of choosing numbers with loaded dice
+    Dice(dice::Args),
+    /// Print a completion script for a shell
+    Completions(completions::Args),
+    /// Print the man page
+    Man(man::Args),
+}
+
+/// What the shared options come to. The global rayon pool already has `jobs` threads.
+pub struct Context {
+    pub jobs: usize,
+    pub budget: Budget,
+    /// The format asked for, if one was.
+    pub asked_format: Option<Format>,
+}
+
+impl Context {
+    /// The format for a table on stdout.
+    pub fn format(&self) -> Format {
+        let default = if io::stdout().is_terminal() {
+            Format::Table
+        } else {
+            Format::Csv
+        };
+        self.asked_format.unwrap_or(default)
+    }
+}
+
+/// The whole tree of verbs and options.
+fn command() -> clap::Command {
+    Cli::command()
+}
+
+/// Runs the program on the process's arguments.
+pub fn main() -> ExitCode {
+    let exit = match dispatch(parse()) {
+        Ok(exit) => exit,
+        Err(error) if is_closed_pipe(&error) => Exit::Success,
+        Err(error) => {
+            terminal::error(format_args!("{error:#}"));
+            Exit::Trouble
+        }
+    };
+    ExitCode::from(exit.code())
+}
+
+fn parse() -> Cli {
+    let mut command = command();
+    let matches = command.get_matches_mut();
+    // Before a verb, a script option would be accepted and then have no effect.
+    let misplaced = command.get_arguments().find(|arg| {
+        !arg.is_global_set()
+            && matches.ids().any(|id| id == arg.get_id())
+            && matches.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+    });
+    if let (Some(option), Some(verb)) = (
+        misplaced.and_then(clap::Arg::get_long),
+        matches.subcommand_name(),
+    ) {
+        let message = format!("--{option} goes after the verb: noughts {verb} --{option} …");
+        command.error(ErrorKind::ArgumentConflict, message).exit();
+    }
+    Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+fn dispatch(cli: Cli) -> anyhow::Result<Exit> {
+    let context = &start(&cli.shared)?;
+    match cli.verb {
+        None => stdin::run(cli.stdin, context),
+        Some(Verb::Analyze(args)) => analyze::run(args, context),
+        Some(Verb::Run(args)) => run::run(args, context),
+        Some(Verb::Check(args)) => check::run(args, context),
+        Some(Verb::Generate(args)) => generate::run(args, context),
+        Some(Verb::Shrink(args)) => shrink::run(args, context),
+        Some(Verb::Sweep(args)) => sweep::run(args, context),
+        Some(Verb::Solve(args)) => solve::run(args, context),
+        Some(Verb::Bench(args)) => bench::run(args, context),
+        Some(Verb::Compare(args)) => compare::run(args, context),
+        Some(Verb::Report(args)) => report::run(args, context),
+        Some(Verb::Play(args)) => play::run(args, context),
+        Some(Verb::Dice(args)) => dice::run(args, context),
+        Some(Verb::Completions(args)) => completions::run(args, context),
+        Some(Verb::Man(args)) => man::run(args, context),
+    }
+}
+
+fn start(shared: &Shared) -> anyhow::Result<Context> {
+    ctrlc::set_handler(|| {
+        interrupt::clean_up_then(|| {
+            terminal::clear_bars();
+            std::process::exit(Exit::Interrupted.code().into());
+        });
+    })
+    .context("cannot listen for Ctrl-C")?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(shared.jobs.map_or(0, usize::from))
+        .build_global()
+        .context("cannot start the threads; try a smaller --jobs")?;
+    let memory = shared
+        .max_memory
+        .map_or_else(budget::default_memory, budget::usable_memory);
+    Ok(Context {
+        jobs: rayon::current_num_threads(),
+        budget: Budget::new(memory),
+        asked_format: shared.format,
+    })
+}
+
+fn parse_size(text: &str) -> Result<u64, String> {
+    match text.trim().parse::<bytesize::ByteSize>() {
+        Ok(size) if size.0 >= 1000 => Ok(size.0),
+        Ok(_) => Err("that is less than a kilobyte; add a unit, as in 500MB or 4GiB".into()),
+        Err(_) => Err("write a number and a unit, as in 500MB or 4GiB".into()),
+    }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    (error
+        .chain()
+        .filter_map(|cause| cause.downcast_ref::<io::Error>()))
+    .any(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}

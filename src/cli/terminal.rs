@@ -1,0 +1,91 @@
+//! Messages and progress bars on stderr. Colour and bars appear only on a terminal.
+
+use std::fmt::{self, Display};
+use std::io::{self, IsTerminal, Write};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use anstyle::{AnsiColor, Style};
+use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
+
+use crate::table::{grouped, printable};
+
+pub const ERROR: Style = AnsiColor::Red.on_default().bold();
+pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
+
+static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
+
+pub fn error(message: impl Display) {
+    styled(format_args!("{ERROR}error:{ERROR:#} {}", safe(message)));
+}
+
+pub fn warning(message: impl Display) {
+    styled(format_args!(
+        "{WARNING}warning:{WARNING:#} {}",
+        safe(message)
+    ));
+}
+
+pub fn note(message: impl Display) {
+    styled(safe(message));
+}
+
+/// Writes a line whose escape codes are ours. They are dropped where colour is not wanted.
+pub fn styled(line: impl Display) {
+    let line = format!("{line}\n");
+    // With stderr gone there is nobody left to tell.
+    let _ = above_bars(|| anstream::stderr().write_all(line.as_bytes()));
+}
+
+fn safe(message: impl Display) -> String {
+    let message = message.to_string();
+    message
+        .split('\n')
+        .map(printable)
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+/// Hides the progress bars while `write` writes whole lines to the terminal.
+pub fn above_bars<T>(write: impl FnOnce() -> T) -> T {
+    BARS.suspend(write)
+}
+
+pub fn clear_bars() {
+    let _ = BARS.clear();
+    BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+}
+
+/// A bar with rate and time left that counts `unit`, such as "inputs". It clears itself when
+/// dropped; `set_message` puts a label after it.
+pub fn progress_bar(total: u64, unit: &'static str) -> ProgressBar {
+    if !io::stderr().is_terminal() {
+        return ProgressBar::hidden();
+    }
+    let rate = move |state: &ProgressState, out: &mut dyn fmt::Write| {
+        let _ = write!(out, "{} {unit}/s", rounded(state.per_sec()));
+    };
+    let style =
+        ProgressStyle::with_template("{bar:24} {percent:>3}%  {rate}, {eta} left  {wide_msg}")
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+            .with_key("rate", rate);
+    let bar = BARS.add(
+        ProgressBar::new(total)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear),
+    );
+    bar.enable_steady_tick(Duration::from_millis(200));
+    bar
+}
+
+/// A count or a rate to a few digits: `0.4`, `1,234`, `56.7 million`.
+pub fn rounded(number: f64) -> String {
+    match number {
+        1e15.. => format!("{number:.1e}"),
+        1e12.. => format!("{:.1} trillion", number / 1e12),
+        1e9.. => format!("{:.1} billion", number / 1e9),
+        1e6.. => format!("{:.1} million", number / 1e6),
+        10.0.. => grouped(number as u64),
+        _ => format!("{number:.1}"),
+    }
+}

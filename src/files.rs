@@ -1,0 +1,115 @@
+//! Files that are whole or absent: each is written beside its target, then renamed over it.
+
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::TempPath;
+
+use crate::budget::interrupt;
+
+/// A file that replaces its target on [`commit`](Self::commit), and vanishes otherwise.
+///
+/// Its errors name the target.
+pub struct AtomicFile {
+    writer: BufWriter<File>,
+    target: PathBuf,
+    /// Absent when the target is a device or a pipe, which is written directly.
+    draft: Option<(TempPath, interrupt::Guard)>,
+}
+
+impl AtomicFile {
+    /// Also makes the target's folder, if there is none.
+    pub fn create(target: &Path) -> io::Result<Self> {
+        let (file, draft) = open(target).map_err(|error| cannot_write(target, &error))?;
+        let draft = draft.map(|draft| {
+            let path = draft.to_path_buf();
+            (draft, interrupt::guard(move || drop(fs::remove_file(path))))
+        });
+        Ok(Self {
+            writer: BufWriter::new(file),
+            target: target.to_owned(),
+            draft,
+        })
+    }
+
+    pub fn commit(mut self) -> io::Result<()> {
+        self.flush()?;
+        drop(self.writer);
+        match self.draft {
+            Some((draft, _guard)) => (draft.persist(&self.target))
+                .map_err(|failure| cannot_write(&self.target, &failure.error)),
+            None => Ok(()),
+        }
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        (self.writer.write(bytes)).map_err(|error| cannot_write(&self.target, &error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        (self.writer.flush()).map_err(|error| cannot_write(&self.target, &error))
+    }
+}
+
+pub fn write_atomically(target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    let mut file = AtomicFile::create(target)?;
+    file.write_all(contents.as_ref())?;
+    file.commit()
+}
+
+fn open(target: &Path) -> io::Result<(File, Option<TempPath>)> {
+    // /dev/stdout looks like a regular file when stdout is redirected to one.
+    let stream = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|path| target.starts_with(path));
+    if stream || fs::metadata(target).is_ok_and(|found| !found.is_file()) {
+        return Ok((OpenOptions::new().append(true).open(target)?, None));
+    }
+    let folder = target.parent().unwrap_or(Path::new(""));
+    let draft = || {
+        // Hidden, so that a draft left by `kill -9` is never taken for an input or an output.
+        (tempfile::Builder::new().prefix(".noughts-").suffix(".tmp"))
+            .make_in(folder, |path| File::create_new(path))
+    };
+    let draft = match draft() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            fs::create_dir_all(folder)?;
+            draft()?
+        }
+        other => other?,
+    };
+    let (file, path) = draft.into_parts();
+    Ok((file, Some(path)))
+}
+
+fn cannot_write(target: &Path, error: &io::Error) -> io::Error {
+    io::Error::new(
+        error.kind(),
+        format!("cannot write {}: {error}", target.display()),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_old_file_stays_until_the_new_one_is_committed() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("new/result.csv");
+        write_atomically(&target, "old").unwrap();
+
+        let mut abandoned = AtomicFile::create(&target).unwrap();
+        abandoned.write_all(b"half").unwrap();
+        abandoned.flush().unwrap();
+        drop(abandoned);
+        assert_eq!(fs::read_to_string(&target).unwrap(), "old");
+
+        write_atomically(&target, "new").unwrap();
+        assert_eq!(fs::read_to_string(&target).unwrap(), "new");
+        assert_eq!(fs::read_dir(target.parent().unwrap()).unwrap().count(), 1);
+    }
+}

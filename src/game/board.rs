@@ -1,0 +1,257 @@
+//! A board's shape: its squares, its winning lines and its symmetries.
+//!
+//! Cells are numbered in row-major order, so cell `row * cols + col` is square `(row,col)`.
+
+use std::fmt;
+use std::str::FromStr;
+
+/// The ways a line can run, as steps in (row, column).
+pub(super) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
+
+/// A place on a board, counted from the top left.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Square {
+    pub row: usize,
+    pub col: usize,
+}
+
+impl Square {
+    /// The square at these coordinates, if a board of `rows` by `cols` has one.
+    pub fn within(row: i64, col: i64, rows: usize, cols: usize) -> Option<Self> {
+        let (row, col) = (usize::try_from(row).ok()?, usize::try_from(col).ok()?);
+        (row < rows && col < cols).then_some(Self { row, col })
+    }
+
+    /// The square `count` steps away. Beyond the top or left edge it wraps far off the board.
+    pub(super) fn stepped(self, (down, right): (isize, isize), count: isize) -> Self {
+        Self {
+            row: self.row.wrapping_add_signed(down * count),
+            col: self.col.wrapping_add_signed(right * count),
+        }
+    }
+}
+
+impl fmt::Display for Square {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({},{})", self.row, self.col)
+    }
+}
+
+/// Rows, columns and the number in a row that wins.
+///
+/// It parses from `4` (4×4, four in a row), `3x4` (three in a row), `5:4` or `5x5:4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Board {
+    rows: usize,
+    cols: usize,
+    line: usize,
+}
+
+/// Why some text or numbers are not a board.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum BoardError {
+    /// The text has another form.
+    #[error("{0:?} is not a board; write 4, 3x4, 5:4, 5x5:4 or a range such as 3..5")]
+    Syntax(String),
+    /// A side is too short or too long.
+    #[error("a side of {0} is out of range; sides go from 1 to {max}", max = Board::MAX_SIDE)]
+    Side(String),
+    /// The winning line is empty or longer than both sides.
+    #[error("a line of {0} does not fit; on this board it can be from 1 to {1}")]
+    Line(usize, usize),
+    /// A range ends before it starts.
+    #[error("the range {0}..{1} is empty; put the smaller side first")]
+    Range(usize, usize),
+}
+
+impl Board {
+    pub(crate) const MAX_SIDE: usize = 32;
+
+    /// A board on which `line` marks in a row win.
+    ///
+    /// # Errors
+    /// If a side is outside 1 to 32, or the line fits nowhere.
+    pub fn new(rows: usize, cols: usize, line: usize) -> Result<Self, BoardError> {
+        for side in [rows, cols] {
+            if !(1..=Self::MAX_SIDE).contains(&side) {
+                return Err(BoardError::Side(side.to_string()));
+            }
+        }
+        if !(1..=rows.max(cols)).contains(&line) {
+            return Err(BoardError::Line(line, rows.max(cols)));
+        }
+        Ok(Self { rows, cols, line })
+    }
+
+    /// HW8's board: n×n, with n in a row.
+    pub(crate) fn square(n: usize) -> Result<Self, BoardError> {
+        Self::new(n, n, n)
+    }
+
+    /// Reads one board, or a range of square ones: `3..5`, or `4..6:4` with a fixed line.
+    pub(crate) fn parse_range(text: &str) -> Result<Vec<Self>, BoardError> {
+        let (shape, line) = split_line(text)?;
+        let Some((first, last)) = shape.split_once("..") else {
+            return Ok(vec![text.parse()?]);
+        };
+        let last = last.strip_prefix('=').unwrap_or(last);
+        let (first, last) = (number(first, text)?, number(last, text)?);
+        if first > last {
+            return Err(BoardError::Range(first, last));
+        }
+        (first..=last)
+            .map(|n| Self::new(n, n, line.unwrap_or(n)))
+            .collect()
+    }
+
+    /// The number of rows.
+    pub fn rows(self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    pub fn cols(self) -> usize {
+        self.cols
+    }
+
+    /// How many marks in a row win.
+    pub fn line(self) -> usize {
+        self.line
+    }
+
+    pub(crate) fn cells(self) -> usize {
+        self.rows * self.cols
+    }
+
+    pub(crate) fn cell(self, square: Square) -> usize {
+        square.row * self.cols + square.col
+    }
+
+    pub(crate) fn square_of(self, cell: usize) -> Square {
+        Square {
+            row: cell / self.cols,
+            col: cell % self.cols,
+        }
+    }
+
+    pub(crate) fn squares(self) -> impl Iterator<Item = Square> {
+        (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Square { row, col }))
+    }
+
+    /// Every winning line, as its cells from one end to the other.
+    pub(crate) fn lines(self) -> Vec<Vec<usize>> {
+        // A line of one cell is the same line in all four directions.
+        let directions = &DIRECTIONS[..if self.line == 1 { 1 } else { 4 }];
+        let length = self.line as isize;
+        let mut lines = Vec::new();
+        for start in self.squares() {
+            for &direction in directions {
+                let end = start.stepped(direction, length - 1);
+                if end.row < self.rows && end.col < self.cols {
+                    let cells = (0..length).map(|step| self.cell(start.stepped(direction, step)));
+                    lines.push(cells.collect());
+                }
+            }
+        }
+        lines
+    }
+
+    /// The rotations and flips, each as the cell that every cell goes to. The identity is first.
+    /// A square has eight and another rectangle four.
+    pub(crate) fn symmetries(self) -> Vec<Vec<usize>> {
+        let image = |symmetry: usize, Square { row, col }| {
+            let flip = |bit, at, side| {
+                if symmetry & bit == 0 {
+                    at
+                } else {
+                    side - 1 - at
+                }
+            };
+            let (row, col) = (flip(1, row, self.rows), flip(2, col, self.cols));
+            let (row, col) = if symmetry & 4 == 0 {
+                (row, col)
+            } else {
+                (col, row)
+            };
+            self.cell(Square { row, col })
+        };
+        (0..self.symmetry_count())
+            .map(|symmetry| {
+                self.squares()
+                    .map(|square| image(symmetry, square))
+                    .collect()
+            })
+            .collect()
+    }
+
+    pub(crate) fn symmetry_count(self) -> usize {
+        if self.rows == self.cols { 8 } else { 4 }
+    }
+}
+
+impl FromStr for Board {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        let (shape, line) = split_line(text)?;
+        let (rows, cols) = shape.split_once(['x', 'X', '×']).unwrap_or((shape, shape));
+        let (rows, cols) = (number(rows, text)?, number(cols, text)?);
+        Self::new(rows, cols, line.unwrap_or(rows.min(cols)))
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.rows, self.cols)?;
+        if self.line != self.rows.min(self.cols) {
+            write!(f, ":{}", self.line)?;
+        }
+        Ok(())
+    }
+}
+
+fn split_line(text: &str) -> Result<(&str, Option<usize>), BoardError> {
+    match text.split_once(':') {
+        Some((shape, line)) => Ok((shape, Some(number(line, text)?))),
+        None => Ok((text, None)),
+    }
+}
+
+fn number(part: &str, whole: &str) -> Result<usize, BoardError> {
+    let part = part.trim();
+    if part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(BoardError::Syntax(whole.to_owned()));
+    }
+    part.parse().map_err(|_| BoardError::Side(part.to_owned()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn shapes(text: &str) -> Result<Vec<String>, BoardError> {
+        Ok(Board::parse_range(text)?
+            .iter()
+            .map(Board::to_string)
+            .collect())
+    }
+
+    #[test]
+    fn boards_parse_in_every_form() {
+        assert_eq!(shapes("4").unwrap(), ["4x4"]);
+        assert_eq!(shapes("3x4:3").unwrap(), ["3x4"]);
+        assert_eq!(shapes("5:4").unwrap(), ["5x5:4"]);
+        assert_eq!(shapes("3..5").unwrap(), ["3x3", "4x4", "5x5"]);
+        assert_eq!(shapes("3..4:3").unwrap(), ["3x3", "4x4:3"]);
+    }
+
+    #[test]
+    fn bad_boards_name_their_fault() {
+        assert_eq!(shapes("33"), Err(BoardError::Side("33".into())));
+        assert_eq!(shapes("3..99999999999"), Err(BoardError::Side("33".into())));
+        assert_eq!(shapes("3:4"), Err(BoardError::Line(4, 3)));
+        assert_eq!(shapes("5..3"), Err(BoardError::Range(5, 3)));
+        assert_eq!(shapes("3x"), Err(BoardError::Syntax("3x".into())));
+    }
+}

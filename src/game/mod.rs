@@ -1,0 +1,27 @@
+//! The rules of the game. No other module knows how it is played.
+//!
+//! [`Rules`] plays on bit sets, for boards up to 32×32, and is what graphs and sweeps run on.
+//! [`GridGame`] plays one game on a plain array of any size.
+
+mod bits;
+mod board;
+mod grid;
+mod grid_game;
+mod position;
+mod rules;
+mod setup;
+mod side;
+mod symmetry;
+mod variant;
+
+pub(crate) use bits::with_bits;
+pub use bits::{Bits, Wide};
+pub use board::{Board, BoardError, Square};
+pub use grid::Grid;
+pub use grid_game::GridGame;
+pub use position::{Marks, Move, Position};
+pub use rules::{Illegal, Rules};
+pub use setup::{Setup, SetupError};
+pub use side::{Outcome, Side};
+pub use symmetry::Orientation;
+pub use variant::{Movement, Variant};

@@ -1,0 +1,296 @@
+//! Legal moves, finished games and successors, on bit sets.
+
+use super::symmetry::{Symmetries, least_among};
+use super::{
+    Bits, Board, Marks, Move, Movement, Orientation, Outcome, Position, Side, Square, Variant,
+};
+use crate::budget::Probe;
+
+/// Why a move cannot be played.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Illegal {
+    #[error("the game is over ({0})")]
+    GameOver(Outcome),
+    #[error("it is {0}'s turn")]
+    Turn(Side),
+    #[error("({row},{col}) is off the board, which runs from (0,0) to {last}")]
+    OffBoard { row: i64, col: i64, last: Square },
+    #[error("{0} already holds {1}")]
+    Occupied(Square, Side),
+    #[error("{0} has no token left to place; use move")]
+    NoTokenLeft(Side),
+    #[error("there is no token limit, so marks cannot move; use place, or set maximum_tokens")]
+    NoLimit,
+    #[error("{0} has tokens left to place; use place")]
+    TokensLeft(Side),
+    #[error("{0} holds no token of {1}'s")]
+    NotOwn(Square, Side),
+    #[error("{1} is not one step along a line from {0}")]
+    NotAdjacent(Square, Square),
+}
+
+impl Illegal {
+    pub(super) fn unless_within(
+        (row, col): (i64, i64),
+        rows: usize,
+        cols: usize,
+    ) -> Result<Square, Self> {
+        let last = Square {
+            row: rows.saturating_sub(1),
+            col: cols.saturating_sub(1),
+        };
+        Square::within(row, col, rows, cols).ok_or(Self::OffBoard { row, col, last })
+    }
+}
+
+/// A [`Variant`] with its tables worked out.
+#[derive(Clone, Debug)]
+pub struct Rules<B> {
+    variant: Variant,
+    all: B,
+    lines: Vec<B>,
+    /// Where a token can go from each cell. Empty unless tokens move to adjacent squares.
+    steps: Vec<B>,
+    symmetries: Option<Symmetries<B>>,
+}
+
+impl<B: Bits> Rules<B> {
+    /// `B` must be wide enough for the board: see [`super::with_bits`].
+    pub fn new(variant: Variant, probe: &mut impl Probe) -> Self {
+        let board = variant.board;
+        let lines = board.lines();
+        probe.cells(board.cells() + lines.len() * board.line());
+        let mut steps = Vec::new();
+        if variant.tokens.is_some() && variant.movement == Movement::Adjacent {
+            steps.resize(board.cells(), B::NONE);
+            for pair in lines.iter().flat_map(|line| line.windows(2)) {
+                steps[pair[0]] = steps[pair[0]] | B::only(pair[1]);
+                steps[pair[1]] = steps[pair[1]] | B::only(pair[0]);
+            }
+        }
+        Self {
+            variant,
+            all: B::of(0..board.cells()),
+            lines: lines.into_iter().map(B::of).collect(),
+            steps,
+            symmetries: variant.merged.then(|| Symmetries::new(board, probe)),
+        }
+    }
+
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    pub fn board(&self) -> Board {
+        self.variant.board
+    }
+
+    /// How the game has ended, if it has. Only the side that moved last can have a line.
+    #[inline]
+    pub fn outcome(&self, position: Position<B>, probe: &mut impl Probe) -> Option<Outcome> {
+        let marks = position.marks;
+        if self.has_line(marks.waiting, probe) || self.is_blocked(marks) {
+            Some(Outcome::Win(position.turn.other()))
+        } else {
+            (marks.occupied() == self.all).then_some(Outcome::Draw)
+        }
+    }
+
+    #[inline]
+    pub fn has_line(&self, marks: B, probe: &mut impl Probe) -> bool {
+        // Testing a wide line costs as much as counting, and wide boards are seldom full enough.
+        if B::WIDTH > 64 && marks.count() < self.board().line() {
+            return false;
+        }
+        probe.lines(self.lines.len());
+        // No early exit, so that this compiles to vector instructions.
+        (self.lines.iter()).fold(false, |found, &line| found | (marks & line == line))
+    }
+
+    /// Whether the mover must move a token and cannot, although a square is empty.
+    #[inline]
+    pub fn is_blocked(&self, marks: Marks<B>) -> bool {
+        !self.steps.is_empty() && marks.occupied() != self.all && self.move_count(marks) == 0
+    }
+
+    #[inline]
+    fn must_move_token(&self, marks: Marks<B>) -> bool {
+        (self.variant.tokens).is_some_and(|tokens| marks.mover.count() >= tokens)
+    }
+
+    #[inline]
+    fn targets(&self, from: usize, empty: B) -> B {
+        self.steps.get(from).map_or(empty, |&steps| steps & empty)
+    }
+
+    /// The number of legal moves in an unfinished game.
+    #[inline]
+    pub fn move_count(&self, marks: Marks<B>) -> usize {
+        let empty = self.all ^ marks.occupied();
+        if self.must_move_token(marks) {
+            (marks
+                .mover
+                .cells()
+                .map(|from| self.targets(from, empty).count()))
+            .sum()
+        } else {
+            empty.count()
+        }
+    }
+
+    /// Visits the source and target cell of each legal move in an unfinished game, in row-major order.
+    #[inline(always)]
+    fn for_each_move(&self, marks: Marks<B>, mut visit: impl FnMut(Option<usize>, usize)) {
+        let empty = self.all ^ marks.occupied();
+        if self.must_move_token(marks) {
+            for from in marks.mover.cells() {
+                for to in self.targets(from, empty).cells() {
+                    visit(Some(from), to);
+                }
+            }
+        } else {
+            for to in empty.cells() {
+                visit(None, to);
+            }
+        }
+    }
+
+    /// The legal moves of an unfinished game, each with the position it leads to.
+    pub fn moves(&self, position: Position<B>) -> Vec<(Move, Position<B>)> {
+        let square = |cell| self.board().square_of(cell);
+        let mut moves = Vec::new();
+        self.for_each_move(position.marks, |from, to| {
+            let played = Move {
+                from: from.map(square),
+                to: square(to),
+            };
+            moves.push((played, after(position, from, to)));
+        });
+        moves
+    }
+
+    /// Plays a move that has not been checked. `from` is given for a token move.
+    pub fn try_play(
+        &self,
+        position: Position<B>,
+        side: Side,
+        from: Option<(i64, i64)>,
+        to: (i64, i64),
+        probe: &mut impl Probe,
+    ) -> Result<Position<B>, Illegal> {
+        if let Some(outcome) = self.outcome(position, probe) {
+            return Err(Illegal::GameOver(outcome));
+        }
+        if side != position.turn {
+            return Err(Illegal::Turn(position.turn));
+        }
+        match (from.is_some(), self.must_move_token(position.marks)) {
+            (false, true) => return Err(Illegal::NoTokenLeft(side)),
+            (true, false) if self.variant.tokens.is_none() => return Err(Illegal::NoLimit),
+            (true, false) => return Err(Illegal::TokensLeft(side)),
+            _ => {}
+        }
+        let board = self.board();
+        let on_board = |at| Illegal::unless_within(at, board.rows(), board.cols());
+        let from = from.map(on_board).transpose()?;
+        if let Some(from) = from.filter(|&from| !position.marks.mover.has(board.cell(from))) {
+            return Err(Illegal::NotOwn(from, side));
+        }
+        let to = on_board(to)?;
+        if let Some(holder) = position.at(board.cell(to)) {
+            return Err(Illegal::Occupied(to, holder));
+        }
+        let reaches = |from| self.targets(board.cell(from), self.all).has(board.cell(to));
+        if let Some(from) = from.filter(|&from| !reaches(from)) {
+            return Err(Illegal::NotAdjacent(from, to));
+        }
+        Ok(after(
+            position,
+            from.map(|from| board.cell(from)),
+            board.cell(to),
+        ))
+    }
+
+    /// The key under which a graph knows these marks: when merging, their least image.
+    pub fn key(&self, marks: Marks<B>) -> (Marks<B>, Orientation) {
+        match &self.symmetries {
+            Some(symmetries) => symmetries.canonical(marks),
+            None => (marks, Orientation::default()),
+        }
+    }
+
+    /// Undoes [`Self::key`].
+    #[inline]
+    pub fn shown(&self, key: Marks<B>, orientation: Orientation) -> Marks<B> {
+        match &self.symmetries {
+            Some(symmetries) if orientation.0 != 0 => symmetries.shown(key, orientation),
+            _ => key,
+        }
+    }
+
+    /// The `mover` of every child's key. A move leaves the waiting side's marks alone, so parents
+    /// that differ in this have no child in common.
+    #[inline]
+    pub fn family(&self, marks: Marks<B>) -> B {
+        match &self.symmetries {
+            Some(symmetries) => symmetries.least(marks.waiting).0,
+            None => marks.waiting,
+        }
+    }
+
+    /// Visits the key of each distinct child of an unfinished game, in the order of the first
+    /// move that leads to it.
+    #[inline(always)]
+    pub fn for_each_child(&self, marks: Marks<B>, mut visit: impl FnMut(Marks<B>, Orientation)) {
+        let Some(symmetries) = &self.symmetries else {
+            return self.for_each_move(marks, |from, to| {
+                visit(marks.after(changed(from, to)), Orientation::default());
+            });
+        };
+        // Only a symmetry that minimises the waiting side's marks can minimise a child.
+        let (mover, ties) = symmetries.least(marks.waiting);
+        let images = symmetries.images(marks.mover);
+        let image = |symmetry: usize, from: Option<usize>, to| {
+            let moved = |cell| symmetries.cell_image(cell, symmetry);
+            images[symmetry % 8] ^ changed(from.map(moved), moved(to))
+        };
+        if ties.is_power_of_two() {
+            let symmetry = ties.trailing_zeros() as usize;
+            return self.for_each_move(marks, |from, to| {
+                let waiting = image(symmetry, from, to);
+                visit(Marks { mover, waiting }, Orientation(symmetry as u8));
+            });
+        }
+        // Several do, so two moves may be mirror images of each other.
+        let mut children = Vec::with_capacity(self.move_count(marks));
+        self.for_each_move(marks, |from, to| {
+            let (waiting, orientation) = least_among(ties, |symmetry| image(symmetry, from, to));
+            children.push((waiting, children.len(), orientation));
+        });
+        for (waiting, _, orientation) in first_of_each(children) {
+            visit(Marks { mover, waiting }, orientation);
+        }
+    }
+}
+
+/// Drops the children that repeat an earlier one. Each comes with its place in the order.
+fn first_of_each<B: Bits>(
+    mut children: Vec<(B, usize, Orientation)>,
+) -> Vec<(B, usize, Orientation)> {
+    children.sort_unstable_by_key(|&(marks, place, _)| (marks, place));
+    children.dedup_by_key(|&mut (marks, ..)| marks);
+    children.sort_unstable_by_key(|&(_, place, _)| place);
+    children
+}
+
+#[inline]
+fn changed<B: Bits>(from: Option<usize>, to: usize) -> B {
+    from.map_or(B::NONE, B::only) | B::only(to)
+}
+
+fn after<B: Bits>(position: Position<B>, from: Option<usize>, to: usize) -> Position<B> {
+    Position {
+        marks: position.marks.after(changed(from, to)),
+        turn: position.turn.other(),
+    }
+}

@@ -1,0 +1,66 @@
+//! The two players, and how a game between them ends.
+
+use std::fmt;
+
+/// A player. HW8 calls the first one x; Sheet 10 calls the first one O.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    First,
+    Second,
+}
+
+impl Side {
+    pub fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    /// Who moves after `ply` moves from the empty board.
+    pub fn at_ply(ply: usize) -> Self {
+        [Self::First, Self::Second][ply % 2]
+    }
+
+    /// The mark as HW8 writes it.
+    pub fn mark(self) -> char {
+        match self {
+            Self::First => 'x',
+            Self::Second => 'o',
+        }
+    }
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.mark().fmt(f)
+    }
+}
+
+/// The result of a finished game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Outcome {
+    Win(Side),
+    Draw,
+}
+
+impl Outcome {
+    /// The column of this outcome in every table: first player's wins, second player's, draws.
+    pub fn index(self) -> usize {
+        match self {
+            Self::Win(side) => side as usize,
+            Self::Draw => 2,
+        }
+    }
+
+    /// The result as HW8 writes it.
+    pub fn words(self) -> &'static str {
+        ["x wins", "o wins", "draw"][self.index()]
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.words())
+    }
+}

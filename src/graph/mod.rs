@@ -1,0 +1,5 @@
+//! The HW8 game graph.
+
+mod snapshot;
+
+pub use snapshot::{Snapshot, SnapshotNode};

@@ -1,0 +1,3 @@
+//! The allocator.
+
+pub use std::alloc::System as CountingAllocator;

@@ -1,0 +1,3 @@
+//! Workloads and their samples.
+
+pub mod heap;

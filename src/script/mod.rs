@@ -1,0 +1,3 @@
+//! Inputs, from bytes to output.
+
+pub mod hw8;

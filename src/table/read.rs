@@ -1,0 +1,1 @@
+//! Reading CSV, also after a spreadsheet has saved it.

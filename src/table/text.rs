@@ -1,0 +1,60 @@
+//! Keeping text as text, wherever it is shown.
+
+use std::borrow::Cow;
+
+/// Replaces what a terminal would obey, rather than show, with an escape such as `\u{1b}`.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    // The two ranges reorder the text around them.
+    let obeyed =
+        |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(obeyed) {
+        return text.into();
+    }
+    let mut shown = String::new();
+    for c in text.chars() {
+        if obeyed(c) {
+            shown.extend(c.escape_default());
+        } else {
+            shown.push(c);
+        }
+    }
+    shown.into()
+}
+
+/// Escapes text for one line or table cell of Markdown.
+pub fn markdown_safe(text: &str) -> String {
+    let chars: Vec<char> = printable(text).chars().collect();
+    let in_word = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
+    let mut safe = String::new();
+    for (at, &c) in chars.iter().enumerate() {
+        // An underscore inside a word starts no emphasis.
+        let harmless = c == '_' && in_word(at.wrapping_sub(1)) && in_word(at + 1);
+        if "\\`*_[]<>|&~$".contains(c) && !harmless {
+            safe.push('\\');
+        }
+        safe.push(c);
+    }
+    safe
+}
+
+/// Puts an apostrophe before text that a spreadsheet would run as a formula.
+pub(super) fn formula_safe(text: &str) -> Cow<'_, str> {
+    if text.trim_start().starts_with(['=', '+', '-', '@']) {
+        format!("'{text}").into()
+    } else {
+        text.into()
+    }
+}
+
+/// `9722011` as `9,722,011`.
+pub fn grouped(number: impl Into<i128>) -> String {
+    let plain = number.into().to_string();
+    let mut text = String::new();
+    for (at, c) in plain.chars().enumerate() {
+        if (plain.len() - at).is_multiple_of(3) && text.ends_with(|c: char| c.is_ascii_digit()) {
+            text.push(',');
+        }
+        text.push(c);
+    }
+    text
+}
