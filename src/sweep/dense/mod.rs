@@ -1,41 +1,195 @@
 //! The dense engine: one bit for each position of a placement game.
+//!
+//! The cells are split into a *key*, *rows* and *columns* ([`split`]). For each filling of the key,
+//! the positions of a ply are a few bit matrices, the *tiles*, and only one key in each orbit of
+//! the symmetries is kept ([`keys`]). A tile is the OR of a few tiles of the neighbouring ply
+//! ([`kernel`]). A sweep is one forward [`pass`]; solving adds a backward pass for each side.
+
+mod bits;
+mod game;
+mod kernel;
+mod keys;
+mod layout;
+mod pages;
+mod part;
+mod pass;
+mod path;
+mod plan;
+mod split;
+mod tables;
+mod tile;
 
 use std::io;
 
-use super::{Job, MoveValue, Ply, Stopped, Values};
-use crate::budget::Budget;
-use crate::game::{Setup, Variant};
+use self::pass::Pass;
+use self::path::Path;
+use self::plan::Plan;
+use self::tile::{Counts, Question};
+use super::{Job, MoveValue, Ply, Stopped, Value, Values};
+use crate::budget::{Budget, Bytes, Exceeded, Progress};
+use crate::game::{Move, Setup, Variant};
 
 /// Whether this engine can do the job at all, given the memory.
-pub fn supports(_: &Variant, _: Job) -> bool {
-    false
+pub fn supports(variant: &Variant, job: Job) -> bool {
+    plan::outline(variant, job).is_some()
 }
 
 /// An upper bound on the bytes that the job holds at once.
-pub fn memory(_: &Variant, _: Job) -> u64 {
-    u64::MAX
+pub fn memory(variant: &Variant, job: Job) -> u64 {
+    Plan::new(variant, job).map_or(u64::MAX, |plan| plan.bytes())
 }
 
 /// Gives each ply that has a position to `on_ply`, in ascending order.
 pub fn sweep(
-    _: &Variant,
-    _depth: Option<usize>,
-    _: &Budget,
-    _on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
+    variant: &Variant,
+    depth: Option<usize>,
+    budget: &Budget,
+    on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
 ) -> Result<(), Stopped> {
-    Ok(())
+    Engine::new(variant, budget).sweep(depth, on_ply)
 }
 
 /// Gives each ply that has a position to `on_ply`, in ascending order.
 pub fn solve(
-    _: &Variant,
-    _: &Budget,
-    _on_ply: &mut dyn FnMut(Values) -> io::Result<()>,
+    variant: &Variant,
+    budget: &Budget,
+    on_ply: &mut dyn FnMut(Values) -> io::Result<()>,
 ) -> Result<(), Stopped> {
-    Ok(())
+    Engine::new(variant, budget).solve(on_ply)
 }
 
 /// The value of each legal move of an unfinished game, in row-major order.
-pub fn solve_from(_: &Variant, _: &Setup, _: &Budget) -> Result<Vec<MoveValue>, Stopped> {
-    Ok(Vec::new())
+pub fn solve_from(
+    variant: &Variant,
+    setup: &Setup,
+    budget: &Budget,
+) -> Result<Vec<MoveValue>, Stopped> {
+    Engine::new(variant, budget).solve_from(setup)
+}
+
+struct Engine<'a> {
+    variant: &'a Variant,
+    budget: &'a Budget,
+    path: Path,
+}
+
+impl<'a> Engine<'a> {
+    fn new(variant: &'a Variant, budget: &'a Budget) -> Self {
+        Self {
+            variant,
+            budget,
+            path: Path::fastest(),
+        }
+    }
+
+    fn sweep(
+        &self,
+        depth: Option<usize>,
+        on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
+    ) -> Result<(), Stopped> {
+        let plan = self.plan(Job::Sweep { depth })?;
+        let (last, merged) = (plan.last, self.variant.merged);
+        let (tables, mut workspace) = plan.start(self.path, self.budget)?;
+        let mut pass = Pass::new(&tables, &mut workspace, Question::Reached, merged);
+        for ply in 0..=last {
+            let Counts { open, won } = pass.compute(ply, self.progress(1))?;
+            let moves = if ply < last { tables.cells - ply } else { 0 };
+            on_ply(Ply {
+                ply,
+                nodes: open + won,
+                links: (!merged).then_some(open * moves as u64),
+                first_wins: won_by(0, ply, won),
+                second_wins: won_by(1, ply, won),
+                draws: if ply == tables.cells { open } else { 0 },
+            })?;
+            if open == 0 {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn solve(&self, on_ply: &mut dyn FnMut(Values) -> io::Result<()>) -> Result<(), Stopped> {
+        let (tables, mut workspace) = self.plan(Job::Solve)?.start(self.path, self.budget)?;
+        let mut count = |question, plies: &mut dyn Iterator<Item = usize>| {
+            let mut pass = Pass::new(&tables, &mut workspace, question, self.variant.merged);
+            let mut counts = Vec::new();
+            for ply in plies {
+                let found = pass.compute(ply, self.progress(3))?;
+                counts.push(found);
+                if question == Question::Reached && found.open == 0 {
+                    break;
+                }
+            }
+            Ok::<_, Exceeded>(counts)
+        };
+        let reached = count(Question::Reached, &mut (0..=tables.cells))?;
+        let first = count(
+            Question::Forced { winner: 0 },
+            &mut (0..reached.len()).rev(),
+        )?;
+        let second = count(
+            Question::Forced { winner: 1 },
+            &mut (0..reached.len()).rev(),
+        )?;
+        let forced = first.iter().zip(&second).rev();
+        for (ply, (reached, (first, second))) in reached.iter().zip(forced).enumerate() {
+            on_ply(Values {
+                ply,
+                first_forces_win: first.open + won_by(0, ply, reached.won),
+                second_forces_win: second.open + won_by(1, ply, reached.won),
+                drawn: reached.open - first.open - second.open,
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Solves the game that is left on the empty cells, as far back as its first ply.
+    fn solve_from(&self, setup: &Setup) -> Result<Vec<MoveValue>, Stopped> {
+        let plan = self.plan(Job::SolveFrom(setup))?;
+        let lost = |&square| MoveValue {
+            played: Move {
+                from: None,
+                to: square,
+            },
+            value: Value::Loss,
+            plies: None,
+        };
+        let mut moves: Vec<_> = plan.game.squares.iter().map(lost).collect();
+        let (tables, mut workspace) = plan.start(self.path, self.budget)?;
+        // The mover draws at least where it keeps the other side from winning.
+        for (winner, value) in [(1, Value::Draw), (0, Value::Win)] {
+            let mut pass = Pass::new(&tables, &mut workspace, Question::Forced { winner }, false);
+            for ply in (1..=tables.cells).rev() {
+                pass.compute(ply, self.progress(2))?;
+            }
+            for (cell, found) in moves.iter_mut().enumerate() {
+                if pass.bit([1 << cell, 0]) == Some(true) {
+                    found.value = value;
+                }
+            }
+        }
+        Ok(moves)
+    }
+
+    /// A job that this engine does not support is one that no memory would hold.
+    fn plan(&self, job: Job) -> Result<Plan, Exceeded> {
+        Plan::new(self.variant, job).ok_or(Exceeded::Memory {
+            needed: Bytes(u64::MAX),
+            budget: Bytes(self.budget.memory()),
+        })
+    }
+
+    /// Reports a batch of one of the job's `passes`, which together count each position once.
+    fn progress(&self, passes: u64) -> impl Fn(u64) -> Result<(), Exceeded> {
+        move |placements| {
+            self.budget.report(Progress::Advanced(placements / passes));
+            self.budget.check_time()
+        }
+    }
+}
+
+/// Only the side that moved last can have won at a ply.
+fn won_by(side: usize, ply: usize, won: u64) -> u64 {
+    if ply % 2 == side { 0 } else { won }
 }

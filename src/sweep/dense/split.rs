@@ -1,0 +1,105 @@
+//! Shares the cells among the key, the rows and the columns of a tile.
+//!
+//! Each of the three is a union of orbits, so every symmetry maps it to itself. Of the splits that
+//! allow, the one with the least estimated work is taken. On 5×5 it is
+//!
+//! ```text
+//! r K r K r      K  key      8 cells, one filling in 7.5 is kept
+//! K c c c K      r  rows     8 cells
+//! r c c c r      c  columns  9 cells
+//! K c c c K
+//! r K r K r
+//! ```
+
+use super::bits::{BLOCK_ROWS, STRIP_COLUMNS};
+use super::game::Game;
+use super::part::{Count, counts, fillings_with};
+
+/// A class of fillings must be numbered in 16 bits, which holds up to 12 cells.
+const MOST_KEY_CELLS: usize = 12;
+/// With more, a transposed block no longer fits the first-level cache.
+pub const MOST_SIDE_CELLS: usize = 10;
+/// What setting up a tile costs, in the time that one position takes.
+const TILE_OVERHEAD: f64 = 50_000.0;
+
+/// The cells of each part.
+#[derive(Debug)]
+pub struct Split {
+    pub key: Vec<usize>,
+    pub rows: Vec<usize>,
+    pub columns: Vec<usize>,
+}
+
+impl Split {
+    /// The cheapest split, or `None` if the game has too many cells for any.
+    pub fn best(game: &Game) -> Option<Self> {
+        let orbits = orbits(game);
+        (0..=MOST_KEY_CELLS)
+            .flat_map(|key| (0..=MOST_SIDE_CELLS).map(move |rows| (key, rows)))
+            .filter_map(|(key, rows)| Self::with_sizes(orbits.clone(), key, rows))
+            .map(|split| (split.cost(game), split))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, split)| split)
+    }
+
+    fn with_sizes(mut orbits: Vec<Vec<usize>>, key: usize, rows: usize) -> Option<Self> {
+        let key = take_cells(&mut orbits, key)?;
+        let rows = take_cells(&mut orbits, rows)?;
+        let columns = orbits.concat();
+        (columns.len() <= MOST_SIDE_CELLS).then_some(Self { key, rows, columns })
+    }
+
+    fn cost(&self, game: &Game) -> f64 {
+        let padded = |cells: usize, unit: usize| -> f64 {
+            let size = |count: Count| fillings_with(cells, count).next_multiple_of(unit);
+            counts(cells).map(size).sum::<usize>() as f64
+        };
+        let area = padded(self.rows.len(), BLOCK_ROWS) * padded(self.columns.len(), STRIP_COLUMNS);
+        let tiles = counts(self.rows.len()).count() * counts(self.columns.len()).count();
+        // A move in the key may cost a transposition of its own.
+        let key_moves = 1.0 + 0.02 * self.key.len() as f64;
+        self.keys(game) * (area * key_moves + tiles as f64 * TILE_OVERHEAD)
+    }
+
+    /// How many fillings of the key differ up to symmetry, by Burnside's lemma.
+    fn keys(&self, game: &Game) -> f64 {
+        let fixed_by = |symmetry: &Vec<usize>| {
+            let leads_its_cycle = |&&cell: &&usize| {
+                std::iter::successors(Some(symmetry[cell]), |&next| Some(symmetry[next]))
+                    .find(|&next| next <= cell)
+                    == Some(cell)
+            };
+            3f64.powi(self.key.iter().filter(leads_its_cycle).count() as i32)
+        };
+        game.symmetries.iter().map(fixed_by).sum::<f64>() / game.symmetries.len() as f64
+    }
+}
+
+/// The orbits of the cells, largest first.
+fn orbits(game: &Game) -> Vec<Vec<usize>> {
+    let mut orbits = Vec::new();
+    for cell in 0..game.cells() {
+        let mut orbit: Vec<usize> = game.symmetries.iter().map(|image| image[cell]).collect();
+        orbit.sort_unstable();
+        orbit.dedup();
+        if orbit.first() == Some(&cell) {
+            orbits.push(orbit);
+        }
+    }
+    orbits.sort_by_key(|orbit| std::cmp::Reverse(orbit.len()));
+    orbits
+}
+
+/// Removes orbits with exactly `wanted` cells in all. Their sizes are powers of two, so taking the
+/// largest that fits finds them whenever they exist.
+fn take_cells(orbits: &mut Vec<Vec<usize>>, wanted: usize) -> Option<Vec<usize>> {
+    let mut cells = Vec::new();
+    orbits.retain(|orbit| {
+        let fits = cells.len() + orbit.len() <= wanted;
+        if fits {
+            cells.extend(orbit);
+        }
+        !fits
+    });
+    (cells.len() == wanted).then_some(cells)
+}
