@@ -2,7 +2,7 @@
 //!
 //! Whatever keeps the column is an OR of vectors. Whatever changes it (a move in the columns, or a
 //! move in the key that needs a symmetry to get back to a kept key) is done on a transposed block
-//! of 64 rows, where a column is a word. Padding holds anything, and is never read as a neighbour
+//! of rows, where a column is a lane. Padding holds anything, and is never read as a neighbour
 //! or counted.
 //!
 //! All of it must be inlined into the callers in [`super::path`] to use their instructions.
@@ -10,9 +10,10 @@
 use std::io;
 
 use super::bits::{
-    BLOCK_ROWS, Block, GROUP, NONE, STRIP_COLUMNS, Vector, WORDS, and, not, ones, or, transpose,
+    BLOCK_ROWS, Block, GROUP, NONE, STRIP_COLUMNS, Vector, Lane, and, not, ones, or,
     xor,
 };
+use super::isa::Isa;
 use super::keys::IDENTITY;
 use super::pages::Pages;
 use super::part::{counts, fillings_with};
@@ -31,7 +32,7 @@ const MOST_ROWS: usize = 4200;
 pub struct Scratch(Pages);
 
 impl Scratch {
-    const TRANSPOSED: usize = COLUMN_NUMBERS / WORDS;
+    const TRANSPOSED: usize = COLUMN_NUMBERS / 2;
     const GATHERED: usize = MOST_STRIPS * BLOCK_ROWS;
     const LINES: usize = MOST_STRIPS * 256;
     const COUNTED: usize = MOST_ROWS;
@@ -58,13 +59,13 @@ type LineMasks = [Vector; 256];
 const _: () = assert!(MOST_MARK_SETS <= 256);
 
 #[inline(always)]
-pub fn fill(mut tile: Tile, scratch: &mut Scratch) -> Counts {
+pub fn fill(isa: impl Isa, mut tile: Tile, scratch: &mut Scratch) -> Counts {
     let (transposed, rest) = scratch.0.vectors_mut().split_at_mut(Scratch::TRANSPOSED);
     let (gathered, rest) = rest.split_at_mut(Scratch::GATHERED);
     let (lines, counted) = rest.split_at_mut(2 * Scratch::LINES);
     let (own_lines, other_lines) = lines.as_chunks_mut().0.split_at_mut(MOST_STRIPS);
 
-    change_columns(&mut tile, transposed, gathered);
+    change_columns(isa, &mut tile, transposed, gathered);
     mark_lines(&tile, tile.task.last_mover, own_lines);
     if tile.task.question != Question::Reached {
         mark_lines(&tile, 1 - tile.task.last_mover, other_lines);
@@ -96,88 +97,72 @@ fn columns<'a>(tile: &Tile<'a>) -> &'a ColumnClass {
 
 /// Sets the tile to the OR of the neighbours that lie in other columns.
 #[inline(always)]
-fn change_columns(tile: &mut Tile, transposed: &mut [Vector], gathered: &mut [Vector]) {
-    let turned = &tile.by_key[tile
-        .by_key
-        .partition_point(|next| next.symmetry == IDENTITY)..];
+fn change_columns(isa: impl Isa, tile: &mut Tile, transposed: &mut [Vector], gathered: &mut [Vector]) {
+    let turned = &tile.by_key[tile.by_key.partition_point(|next| next.symmetry == IDENTITY)..];
     if tile.by_column.is_empty() && turned.is_empty() {
         tile.bits.fill(tile.task.seed);
         return;
     }
     let (rows, columns, strip_len) = (rows(tile), columns(tile), tile.matrix.strip_len);
-    let gathered = &mut gathered[..columns.real.len() * BLOCK_ROWS];
-    let mut block = [NONE; BLOCK_ROWS];
+    let strips = columns.real.len();
+    let gathered = &mut gathered[..strips * BLOCK_ROWS];
+    let mut block: Block = [NONE; BLOCK_ROWS];
     for first in (0..strip_len).step_by(BLOCK_ROWS) {
-        let height = BLOCK_ROWS.min(strip_len - first);
-        for (strip, to) in tile
-            .by_column
-            .chunks_exact(strip_len)
-            .zip(transposed.as_chunks_mut().0)
-        {
-            let whole: Option<&Block> = strip[first..].first_chunk();
-            if whole.is_none() {
-                block[..height].copy_from_slice(&strip[first..]);
+        let span = first..strip_len.min(first + BLOCK_ROWS);
+        for (strip, to) in tile.by_column.chunks_exact(strip_len).zip(transposed.as_chunks_mut().0) {
+            for (&rows, to) in strip[span.clone()].as_chunks().0.iter().zip(block.as_chunks_mut().0) {
+                *to = isa.transpose_bits(rows);
             }
-            transpose(whole.unwrap_or(&block), to);
+            isa.transpose_bytes(&block, to);
         }
         gather_columns::<false>(columns.links.steps(tile.task.step), transposed, gathered);
 
         for alike in turned.chunk_by(|a, b| a.symmetry == b.symmetry) {
             let symmetry = alike[0].symmetry;
-            let images = &rows.links.images[symmetry].numbers.as_flattened()[first..][..height];
-            for (strip, to) in transposed.as_chunks_mut().0[..columns.real.len()]
-                .iter_mut()
-                .enumerate()
-            {
-                let from = &alike[0].tile[strip * strip_len..][..strip_len];
-                for (row, &image) in block.iter_mut().zip(images) {
-                    *row = from[usize::from(image)];
-                }
-                for neighbour in &alike[1..] {
-                    let from = &neighbour.tile[strip * strip_len..][..strip_len];
-                    for (row, &image) in block.iter_mut().zip(images) {
-                        *row = or(*row, from[usize::from(image)]);
+            let images = &rows.links.images[symmetry].numbers[first / GROUP..];
+            for (strip, to) in transposed.as_chunks_mut().0[..strips].iter_mut().enumerate() {
+                for (numbers, to) in images.iter().zip(block.as_chunks_mut().0) {
+                    let mut rows = [NONE; GROUP];
+                    for neighbour in alike {
+                        let from = &neighbour.tile[strip * strip_len..];
+                        for i in 0..GROUP {
+                            rows[i] = or(rows[i], from[usize::from(numbers[i])]);
+                        }
                     }
+                    *to = isa.transpose_bits(rows);
                 }
-                transpose(&block, to);
+                isa.transpose_bytes(&block, to);
             }
             gather_columns::<true>(&columns.links.images[symmetry], transposed, gathered);
         }
 
-        for (strip, from) in tile
-            .bits
-            .chunks_exact_mut(strip_len)
-            .zip(gathered.as_chunks().0)
-        {
-            let whole: Option<&mut Block> = strip[first..].first_chunk_mut();
-            transpose(from, whole.unwrap_or(&mut block));
-            if height < BLOCK_ROWS {
-                strip[first..].copy_from_slice(&block[..height]);
+        for (strip, from) in tile.bits.chunks_exact_mut(strip_len).zip(gathered.as_chunks().0) {
+            isa.transpose_bytes(from, &mut block);
+            for (to, &rows) in strip[span.clone()].as_chunks_mut().0.iter_mut().zip(block.as_chunks().0) {
+                *to = isa.transpose_bits(rows);
             }
         }
     }
 }
 
-/// ORs the words of each column's others, into its own word if `KEEP` and otherwise over it.
+/// ORs the lanes of each column's others, into its own lane if `KEEP` and otherwise over it.
 #[inline(always)]
 fn gather_columns<const KEEP: bool>(gather: &Gather, from: &[Vector], to: &mut [Vector]) {
     if gather.each == 0 {
         to.fill(NONE);
         return;
     }
-    let from = &from.as_flattened()[..COLUMN_NUMBERS];
-    let groups = to.as_flattened_mut().as_chunks_mut::<GROUP>().0;
-    for (group, others) in groups
-        .iter_mut()
-        .zip(gather.numbers.chunks_exact(gather.each))
-    {
-        let mut words = if KEEP { *group } else { [0; GROUP] };
+    let from: &[Lane] = &from.as_flattened().as_chunks().0[..COLUMN_NUMBERS];
+    let groups = to.as_chunks_mut::<{ GROUP / 2 }>().0;
+    for (group, others) in groups.iter_mut().zip(gather.numbers.chunks_exact(gather.each)) {
+        let mut pairs = if KEEP { *group } else { [NONE; GROUP / 2] };
         for numbers in others {
-            for i in 0..GROUP {
-                words[i] |= from[usize::from(numbers[i])];
+            for i in 0..GROUP / 2 {
+                let (even, odd) = (from[usize::from(numbers[2 * i])], from[usize::from(numbers[2 * i + 1])]);
+                pairs[i] = or(pairs[i], [even[0], even[1], odd[0], odd[1]]);
             }
         }
-        *group = words;
+        *group = pairs;
     }
 }
 

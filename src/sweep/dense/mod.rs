@@ -5,8 +5,11 @@
 //! the symmetries is kept ([`keys`]). A tile is the OR of a few tiles of the neighbouring ply
 //! ([`kernel`]). A sweep is one forward [`pass`]; solving adds a backward pass for each side.
 
+#[cfg(target_arch = "x86_64")]
+mod avx2;
 mod bits;
 mod game;
+mod isa;
 mod kernel;
 mod keys;
 mod layout;

@@ -1,5 +1,8 @@
 //! The kernel compiled for each set of vector instructions, and the choice among them at run time.
 
+#[cfg(target_arch = "x86_64")]
+use super::avx2::Avx2;
+use super::isa::Plain;
 use super::kernel::{self, Scratch};
 use super::tile::{Counts, Tile};
 
@@ -39,7 +42,7 @@ impl Path {
     #[allow(unsafe_code)]
     pub fn fill(self, tile: Tile, scratch: &mut Scratch) -> Counts {
         match self.0 {
-            Instructions::Plain => kernel::fill(tile, scratch),
+            Instructions::Plain => kernel::fill(Plain, tile, scratch),
             // SAFETY: `available` makes this path only after detecting the features it enables.
             #[cfg(target_arch = "x86_64")]
             Instructions::Avx2 => unsafe { fill_avx2(tile, scratch) },
@@ -53,11 +56,11 @@ impl Path {
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,popcnt")]
 fn fill_avx2(tile: Tile, scratch: &mut Scratch) -> Counts {
-    kernel::fill(tile, scratch)
+    kernel::fill(Avx2::new(), tile, scratch)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,popcnt,avx512vl,avx512vpopcntdq")]
 fn fill_avx512(tile: Tile, scratch: &mut Scratch) -> Counts {
-    kernel::fill(tile, scratch)
+    kernel::fill(Avx2::new(), tile, scratch)
 }
