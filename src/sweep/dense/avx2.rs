@@ -3,8 +3,8 @@
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::{
-    __m256i, _mm256_and_si256, _mm256_set1_epi8, _mm256_slli_epi64,
-    _mm256_srli_epi64, _mm256_unpackhi_epi8, _mm256_unpacklo_epi8, _mm256_xor_si256,
+    __m256i, _mm256_and_si256, _mm256_set1_epi8, _mm256_slli_epi64, _mm256_srli_epi64,
+    _mm256_unpackhi_epi8, _mm256_unpacklo_epi8, _mm256_xor_si256,
 };
 
 use bytemuck::cast;
@@ -30,10 +30,12 @@ impl Avx2 {
             if lower != upper {
                 // SAFETY: `self` exists only where the processor has AVX2.
                 unsafe {
-                    let unlike = _mm256_xor_si256(_mm256_srli_epi64::<RUN>(rows[upper]), rows[lower]);
+                    let unlike =
+                        _mm256_xor_si256(_mm256_srli_epi64::<RUN>(rows[upper]), rows[lower]);
                     let difference = _mm256_and_si256(unlike, _mm256_set1_epi8(even_runs));
                     rows[lower] = _mm256_xor_si256(rows[lower], difference);
-                    rows[upper] = _mm256_xor_si256(rows[upper], _mm256_slli_epi64::<RUN>(difference));
+                    rows[upper] =
+                        _mm256_xor_si256(rows[upper], _mm256_slli_epi64::<RUN>(difference));
                 }
             }
         }

@@ -70,4 +70,3 @@ pub fn column_mask(is_set: impl ExactSizeIterator<Item = bool>) -> Vec<Vector> {
     }
     mask
 }
-

@@ -10,8 +10,7 @@
 use std::io;
 
 use super::bits::{
-    BLOCK_ROWS, Block, GROUP, NONE, STRIP_COLUMNS, Vector, Lane, and, not, ones, or,
-    xor,
+    BLOCK_ROWS, Block, GROUP, Lane, NONE, STRIP_COLUMNS, Vector, and, not, ones, or, xor,
 };
 use super::isa::Isa;
 use super::keys::IDENTITY;
@@ -97,8 +96,15 @@ fn columns<'a>(tile: &Tile<'a>) -> &'a ColumnClass {
 
 /// Sets the tile to the OR of the neighbours that lie in other columns.
 #[inline(always)]
-fn change_columns(isa: impl Isa, tile: &mut Tile, transposed: &mut [Vector], gathered: &mut [Vector]) {
-    let turned = &tile.by_key[tile.by_key.partition_point(|next| next.symmetry == IDENTITY)..];
+fn change_columns(
+    isa: impl Isa,
+    tile: &mut Tile,
+    transposed: &mut [Vector],
+    gathered: &mut [Vector],
+) {
+    let turned = &tile.by_key[tile
+        .by_key
+        .partition_point(|next| next.symmetry == IDENTITY)..];
     if tile.by_column.is_empty() && turned.is_empty() {
         tile.bits.fill(tile.task.seed);
         return;
@@ -109,8 +115,17 @@ fn change_columns(isa: impl Isa, tile: &mut Tile, transposed: &mut [Vector], gat
     let mut block: Block = [NONE; BLOCK_ROWS];
     for first in (0..strip_len).step_by(BLOCK_ROWS) {
         let span = first..strip_len.min(first + BLOCK_ROWS);
-        for (strip, to) in tile.by_column.chunks_exact(strip_len).zip(transposed.as_chunks_mut().0) {
-            for (&rows, to) in strip[span.clone()].as_chunks().0.iter().zip(block.as_chunks_mut().0) {
+        for (strip, to) in tile
+            .by_column
+            .chunks_exact(strip_len)
+            .zip(transposed.as_chunks_mut().0)
+        {
+            for (&rows, to) in strip[span.clone()]
+                .as_chunks()
+                .0
+                .iter()
+                .zip(block.as_chunks_mut().0)
+            {
                 *to = isa.transpose_bits(rows);
             }
             isa.transpose_bytes(&block, to);
@@ -120,7 +135,10 @@ fn change_columns(isa: impl Isa, tile: &mut Tile, transposed: &mut [Vector], gat
         for alike in turned.chunk_by(|a, b| a.symmetry == b.symmetry) {
             let symmetry = alike[0].symmetry;
             let images = &rows.links.images[symmetry].numbers[first / GROUP..];
-            for (strip, to) in transposed.as_chunks_mut().0[..strips].iter_mut().enumerate() {
+            for (strip, to) in transposed.as_chunks_mut().0[..strips]
+                .iter_mut()
+                .enumerate()
+            {
                 for (numbers, to) in images.iter().zip(block.as_chunks_mut().0) {
                     let mut rows = [NONE; GROUP];
                     for neighbour in alike {
@@ -136,9 +154,18 @@ fn change_columns(isa: impl Isa, tile: &mut Tile, transposed: &mut [Vector], gat
             gather_columns::<true>(&columns.links.images[symmetry], transposed, gathered);
         }
 
-        for (strip, from) in tile.bits.chunks_exact_mut(strip_len).zip(gathered.as_chunks().0) {
+        for (strip, from) in tile
+            .bits
+            .chunks_exact_mut(strip_len)
+            .zip(gathered.as_chunks().0)
+        {
             isa.transpose_bytes(from, &mut block);
-            for (to, &rows) in strip[span.clone()].as_chunks_mut().0.iter_mut().zip(block.as_chunks().0) {
+            for (to, &rows) in strip[span.clone()]
+                .as_chunks_mut()
+                .0
+                .iter_mut()
+                .zip(block.as_chunks().0)
+            {
                 *to = isa.transpose_bits(rows);
             }
         }
@@ -154,11 +181,17 @@ fn gather_columns<const KEEP: bool>(gather: &Gather, from: &[Vector], to: &mut [
     }
     let from: &[Lane] = &from.as_flattened().as_chunks().0[..COLUMN_NUMBERS];
     let groups = to.as_chunks_mut::<{ GROUP / 2 }>().0;
-    for (group, others) in groups.iter_mut().zip(gather.numbers.chunks_exact(gather.each)) {
+    for (group, others) in groups
+        .iter_mut()
+        .zip(gather.numbers.chunks_exact(gather.each))
+    {
         let mut pairs = if KEEP { *group } else { [NONE; GROUP / 2] };
         for numbers in others {
             for i in 0..GROUP / 2 {
-                let (even, odd) = (from[usize::from(numbers[2 * i])], from[usize::from(numbers[2 * i + 1])]);
+                let (even, odd) = (
+                    from[usize::from(numbers[2 * i])],
+                    from[usize::from(numbers[2 * i + 1])],
+                );
                 pairs[i] = or(pairs[i], [even[0], even[1], odd[0], odd[1]]);
             }
         }

@@ -13,14 +13,16 @@
 
 use super::bits::{BLOCK_ROWS, STRIP_COLUMNS};
 use super::game::Game;
-use super::part::{Count, counts, fillings_with};
+use super::part::{counts, fillings_with};
 
 /// A class of fillings must be numbered in 16 bits, which holds up to 12 cells.
 const MOST_KEY_CELLS: usize = 12;
-/// With more, a transposed block no longer fits the first-level cache.
-pub const MOST_SIDE_CELLS: usize = 10;
-/// What setting up a tile costs, in the time that one position takes.
-const TILE_OVERHEAD: f64 = 50_000.0;
+/// With more, the tiles in use no longer fit the second-level cache.
+const MOST_SIDE_CELLS: usize = 10;
+/// What setting up a tile costs, in the time that one bit of it takes.
+const TILE_COST: f64 = 10_000.0;
+/// Likewise, the tables of one row or column.
+const FILLING_COST: f64 = 3_000.0;
 
 /// The cells of each part.
 #[derive(Debug)]
@@ -49,16 +51,22 @@ impl Split {
         (columns.len() <= MOST_SIDE_CELLS).then_some(Self { key, rows, columns })
     }
 
+    /// The time of a pass, in units of the time that one bit of a tile takes.
     fn cost(&self, game: &Game) -> f64 {
-        let padded = |cells: usize, unit: usize| -> f64 {
-            let size = |count: Count| fillings_with(cells, count).next_multiple_of(unit);
-            counts(cells).map(size).sum::<usize>() as f64
-        };
-        let area = padded(self.rows.len(), BLOCK_ROWS) * padded(self.columns.len(), STRIP_COLUMNS);
-        let tiles = counts(self.rows.len()).count() * counts(self.columns.len()).count();
+        let (rows, columns) = (self.rows.len(), self.columns.len());
+        let kept = self.keys(game) / 3f64.powi(self.key.len() as i32);
+        let keys = by_lead(self.key.len(), |size| (size as f64 * kept).ceil() as usize);
+        let padded = |cells, unit| by_lead(cells, |size| size.next_multiple_of(unit));
+        let bits = legal([
+            &keys,
+            &padded(rows, BLOCK_ROWS / 2),
+            &padded(columns, STRIP_COLUMNS),
+        ]);
+        let tiles = legal([&keys, &by_lead(rows, |_| 1), &by_lead(columns, |_| 1)]);
+        let fillings = 3f64.powi(rows.max(columns) as i32);
         // A move in the key may cost a transposition of its own.
-        let key_moves = 1.0 + 0.02 * self.key.len() as f64;
-        self.keys(game) * (area * key_moves + tiles as f64 * TILE_OVERHEAD)
+        let key_moves = 1.0 + 0.04 * self.key.len() as f64;
+        bits * key_moves + tiles * TILE_COST + fillings * FILLING_COST
     }
 
     /// How many fillings of the key differ up to symmetry, by Burnside's lemma.
@@ -73,6 +81,29 @@ impl Split {
         };
         game.symmetries.iter().map(fixed_by).sum::<f64>() / game.symmetries.len() as f64
     }
+}
+
+/// Sums a `measure` of the sizes of a part's classes, for each lead of the first side in marks,
+/// from `-cells` up.
+fn by_lead(cells: usize, measure: impl Fn(usize) -> usize) -> Vec<f64> {
+    let mut sums = vec![0.0; 2 * cells + 1];
+    for count in counts(cells) {
+        sums[cells + count[0] - count[1]] += measure(fillings_with(cells, count)) as f64;
+    }
+    sums
+}
+
+/// Sums the products of three such measures over the leads that play allows: 0 or 1 in all.
+fn legal(parts: [&[f64]; 3]) -> f64 {
+    let level: usize = parts.iter().map(|sums| sums.len() / 2).sum();
+    let mut total = 0.0;
+    for (i, a) in parts[0].iter().enumerate() {
+        for (j, b) in parts[1].iter().enumerate() {
+            let third = |lead: usize| parts[2].get((level + lead).checked_sub(i + j)?);
+            total += a * b * (0..2).filter_map(third).sum::<f64>();
+        }
+    }
+    total
 }
 
 /// The orbits of the cells, largest first.
