@@ -1,1 +1,76 @@
 //! Options that several verbs share.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::PathBuf;
+
+use globset::{Glob, GlobSet};
+
+use super::{Exit, terminal};
+use crate::batch::{self, Input, Shard};
+
+/// Which of the inputs that were found are used.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Selecting inputs")]
+pub struct SelectArgs {
+    /// Only inputs whose name or path matches, such as 'tokens*' (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    pub filter: Vec<Glob>,
+    /// Print the selected inputs instead of running them
+    #[arg(long)]
+    pub list: bool,
+    /// Only the K-th of N equal parts, such as 1/3
+    #[arg(long, value_name = "K/N")]
+    pub shard: Option<Shard>,
+}
+
+impl SelectArgs {
+    /// The inputs at `paths` that pass `--filter`, before they are split into shards.
+    pub fn matching(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Input>> {
+        let mut inputs = batch::find(paths);
+        if !self.filter.is_empty() {
+            let patterns = GlobSet::new(&self.filter)?;
+            // A mistyped argument must still get its error.
+            inputs
+                .retain(|input| input.matches(&patterns) || (input.named && !input.path.exists()));
+        }
+        Ok(inputs)
+    }
+
+    /// The part of `cases` that `--shard` asks for.
+    pub fn sharded<T>(&self, cases: Vec<T>) -> Vec<T> {
+        match self.shard {
+            Some(shard) => shard.select(cases),
+            None => cases,
+        }
+    }
+
+    /// Says why there is no input, and gives the exit code for that.
+    pub fn nothing_selected(&self) -> Exit {
+        terminal::error(match (self.filter.is_empty(), self.shard) {
+            (true, None) => "no input found: folders are searched for *.txt, *.in and *.hw8",
+            (false, None) => "no input matches --filter; --list without it shows them all",
+            (_, Some(_)) => "this shard has no input; --list without --shard shows them all",
+        });
+        Exit::NothingToDo
+    }
+}
+
+/// Answers `--list`: one path a line, byte for byte unless a terminal would show it.
+pub fn list(inputs: &[Input]) -> anyhow::Result<Exit> {
+    let on_terminal = io::stdout().is_terminal();
+    let mut out = BufWriter::new(io::stdout().lock());
+    let mut exit = Exit::Success;
+    for input in inputs {
+        if let Err(error) = input.path.metadata() {
+            terminal::error(format_args!("cannot read {}: {error}", input.label()));
+            exit = Exit::Trouble;
+        } else if on_terminal {
+            writeln!(out, "{}", input.label())?;
+        } else {
+            out.write_all(input.path.as_os_str().as_encoded_bytes())?;
+            writeln!(out)?;
+        }
+    }
+    out.flush()?;
+    Ok(exit)
+}

@@ -1,0 +1,232 @@
+//! From the paths that a user gave to a list of inputs, in a fixed order and each with its NAME.
+
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use globset::GlobSet;
+use walkdir::{DirEntry, WalkDir};
+
+use crate::table::printable;
+
+/// What makes a file in a directory an input.
+pub const EXTENSIONS: [&str; 3] = ["txt", "in", "hw8"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Input {
+    pub path: PathBuf,
+    /// The path below the argument that found it, without the extension. It never leads upwards.
+    pub name: PathBuf,
+    /// Whether the user named it. One that was only found is skipped if it has nothing to run.
+    pub named: bool,
+    /// Whether it is a plain file, as opposed to a link, a pipe or something unreadable.
+    pub(super) is_plain: bool,
+}
+
+impl Input {
+    /// Opening is what tells whether an input is unreadable, and why.
+    pub fn open(&self) -> io::Result<File> {
+        File::open(&self.path)
+    }
+
+    /// Whether reading it a second time gives the same bytes, which a pipe does not.
+    pub fn can_be_reread(&self) -> bool {
+        self.is_plain || self.path.is_file()
+    }
+
+    /// The path as messages and tables show it.
+    pub fn label(&self) -> String {
+        printable(&self.path.to_string_lossy()).into_owned()
+    }
+
+    /// What `NAME.err` calls the input.
+    pub fn file_name(&self) -> String {
+        self.path
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned()
+    }
+
+    /// `folder/NAME.extension`. Dots within NAME stay.
+    pub fn file_in(&self, folder: &Path, extension: &str) -> PathBuf {
+        let mut name = self.name.clone().into_os_string();
+        name.push(".");
+        name.push(extension);
+        folder.join(name)
+    }
+
+    /// Whether a pattern matches the NAME, the file name, or the path in full or below its argument.
+    pub fn matches(&self, patterns: &GlobSet) -> bool {
+        let file_name = Path::new(self.path.file_name().unwrap_or_default());
+        let stem = Path::new(self.path.file_stem().unwrap_or_default());
+        let below = self.name.parent().unwrap_or(Path::new("")).join(file_name);
+        [&self.name, &below, &self.path, file_name, stem]
+            .iter()
+            .any(|path| patterns.is_match(path))
+    }
+}
+
+/// The inputs, argument by argument. A path that cannot be read is listed too, so that it gets its
+/// own error when it is opened and the others still run.
+pub fn find(paths: &[PathBuf]) -> Vec<Input> {
+    let mut inputs = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            inputs.append(&mut search(path));
+        } else {
+            inputs.push(named(path));
+        }
+    }
+    inputs
+}
+
+fn named(path: &Path) -> Input {
+    let name = path.file_stem().unwrap_or(OsStr::new("input")).into();
+    let is_plain = fs::symlink_metadata(path).is_ok_and(|about| about.is_file());
+    Input {
+        path: path.to_owned(),
+        name,
+        named: true,
+        is_plain,
+    }
+}
+
+fn search(root: &Path) -> Vec<Input> {
+    let mut links = Links::new(root);
+    let walk = WalkDir::new(root).follow_links(true).into_iter();
+    let entries = walk.filter_entry(|entry| {
+        entry.depth() == 0 || (!is_hidden(entry.path()) && !links.repeats(entry))
+    });
+    let mut inputs: Vec<_> = entries.filter_map(|entry| input_at(root, entry)).collect();
+    inputs.sort_by_cached_key(natural_key);
+    inputs
+}
+
+fn input_at(root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Option<Input> {
+    let (path, is_plain) = match entry {
+        // Not a pipe or a device, which could keep the whole run waiting.
+        Ok(entry) if entry.file_type().is_file() && has_input_extension(entry.path()) => {
+            let is_plain = !entry.path_is_symlink();
+            (entry.into_path(), is_plain)
+        }
+        Err(error) if error.loop_ancestor().is_none() => {
+            let path = error.path()?;
+            if error.depth() == 0 {
+                return Some(named(path));
+            }
+            // An unreadable folder may hold inputs; a broken link is one only by its name.
+            let may_matter = has_input_extension(path) || !path.is_symlink();
+            (may_matter && !is_hidden(path)).then(|| (path.to_owned(), false))?
+        }
+        _ => return None,
+    };
+    let below = path.strip_prefix(root).ok()?;
+    let name = below.with_file_name(below.file_stem()?);
+    Some(Input {
+        path,
+        name,
+        named: false,
+        is_plain,
+    })
+}
+
+fn has_input_extension(path: &Path) -> bool {
+    path.extension().is_some_and(|own| {
+        EXTENSIONS
+            .iter()
+            .any(|known| own.eq_ignore_ascii_case(known))
+    })
+}
+
+fn is_hidden(path: &Path) -> bool {
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+}
+
+/// Keeps a search from going through a link to a folder that it covers anyway, or to one above.
+struct Links {
+    root: PathBuf,
+    followed: HashSet<PathBuf>,
+}
+
+impl Links {
+    fn new(root: &Path) -> Self {
+        let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+        Self {
+            root,
+            followed: HashSet::new(),
+        }
+    }
+
+    fn repeats(&mut self, entry: &DirEntry) -> bool {
+        if !entry.path_is_symlink() || !entry.file_type().is_dir() {
+            return false;
+        }
+        let Ok(target) = entry.path().canonicalize() else {
+            return false;
+        };
+        let holder = entry
+            .path()
+            .parent()
+            .and_then(|folder| folder.canonicalize().ok());
+        let is_covered = target
+            .strip_prefix(&self.root)
+            .is_ok_and(|below| !below.ancestors().any(is_hidden));
+        is_covered
+            || self.root.starts_with(&target)
+            || holder.is_some_and(|folder| folder.starts_with(&target))
+            || !self.followed.insert(target)
+    }
+}
+
+/// Bytes whose order is the natural one: folder by folder, letters without their case, and runs of
+/// digits by value. The path itself comes last, so that no two inputs tie.
+fn natural_key(input: &Input) -> Vec<u8> {
+    let path = input.path.as_os_str().as_encoded_bytes();
+    let mut key = Vec::with_capacity(2 * path.len() + 8);
+    let name = input.name.as_os_str().as_encoded_bytes();
+    for run in name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
+        match run[0] {
+            b'0'..=b'9' => {
+                let value = &run[run.iter().take_while(|&&digit| digit == b'0').count()..];
+                key.extend([b'0', u8::try_from(value.len()).unwrap_or(u8::MAX)]);
+                key.extend(value);
+            }
+            byte if std::path::is_separator(byte.into()) => key.push(1),
+            byte => key.push(byte.to_ascii_lowercase()),
+        }
+    }
+    key.push(0);
+    key.extend(path);
+    key
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "{first} and {second} are both named `{name}`, and would share one output file; \
+     rename one, or give a folder that holds both"
+)]
+pub struct SameName {
+    first: String,
+    second: String,
+    name: String,
+}
+
+/// Checks that each input has output files of its own.
+pub fn ensure_distinct_names(inputs: &[Input]) -> Result<(), SameName> {
+    let mut seen = HashMap::with_capacity(inputs.len());
+    for input in inputs {
+        if let Some(earlier) = seen.insert(input.name.as_os_str(), input) {
+            let name = printable(&input.name.to_string_lossy()).into_owned();
+            return Err(SameName {
+                first: earlier.label(),
+                second: input.label(),
+                name,
+            });
+        }
+    }
+    Ok(())
+}

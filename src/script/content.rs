@@ -1,0 +1,60 @@
+//! What an input says, without running it.
+
+use std::io::{self, Read};
+
+use super::Dialect;
+use super::hw8::Command;
+use super::opening::{Line, Opening};
+use super::parser::Parser;
+use super::sheet10::reader::{Entry, Reader};
+use super::word::Word;
+use super::words::Words;
+
+/// The well-formed part of an input. Each item comes with the line of its last word.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Content {
+    Hw8(Vec<(u64, Command)>),
+    Sheet10 {
+        /// Rows, columns and the number in line, or as many of them as there are.
+        sizes: Vec<(u64, i64)>,
+        /// All of them, legal or not, also those after the end of the game.
+        moves: Vec<(u64, (i64, i64))>,
+    },
+    /// Empty, binary or prose.
+    Nothing,
+}
+
+/// Reads a whole input, leaving out its title and whatever is not a command, a size or a move.
+pub fn parse(reader: &mut dyn Read, dialect: Option<Dialect>) -> io::Result<Content> {
+    let mut words = Words::new(reader);
+    let mut opening = Opening::new(dialect, false);
+    loop {
+        match opening.next_line(&mut words)? {
+            Line::Begins(Dialect::Hw8) => return commands(Parser::new(words, false)),
+            Line::Begins(Dialect::Sheet10) => return numbers(Reader::new(words)),
+            Line::Stray(_) => {}
+            Line::Nothing(_) => return Ok(Content::Nothing),
+        }
+    }
+}
+
+fn commands(mut parser: Parser) -> io::Result<Content> {
+    let mut commands = Vec::new();
+    while let Some(command) = parser.next_command()? {
+        commands.extend(command.map(|command| (parser.line(), command)));
+    }
+    Ok(Content::Hw8(commands))
+}
+
+fn numbers(mut reader: Reader) -> io::Result<Content> {
+    let (mut sizes, mut moves) = (Vec::new(), Vec::new());
+    while let Some(entry) = reader.next_entry()? {
+        let line = reader.last_number().map_or(0, |word: &Word| word.line);
+        match entry {
+            Entry::Size(size) => sizes.push((line, size)),
+            Entry::Move { row, column } => moves.push((line, (row, column))),
+            Entry::Problem(_) => {}
+        }
+    }
+    Ok(Content::Sheet10 { sizes, moves })
+}

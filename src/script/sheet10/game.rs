@@ -1,0 +1,111 @@
+//! A Sheet 10 game: its limits, and its moves and grid in the sheet's terms, where O moves first.
+
+use std::io::{self, Write};
+
+use crate::game::{Grid, GridGame, Illegal, Outcome, Side};
+
+/// The fewest rows, columns and marks in a line.
+const MIN_SIZE: usize = 3;
+
+/// The most rows and columns.
+const MAX_SIDE: usize = 4096;
+
+/// The mark as Sheet 10 writes it.
+pub fn mark(side: Side) -> char {
+    match side {
+        Side::First => 'O',
+        Side::Second => 'X',
+    }
+}
+
+/// The answers so far to the three questions.
+#[derive(Clone, Debug, Default)]
+pub struct Sizes(Vec<usize>);
+
+impl Sizes {
+    /// How many answers there are.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The memory that the grid takes, once its sides are known.
+    pub fn grid_bytes(&self) -> u64 {
+        match self.0[..] {
+            [rows, columns, ..] => (rows * columns * size_of::<Option<Side>>()) as u64,
+            _ => 0,
+        }
+    }
+
+    /// Takes the next answer, and gives the game after the third. A bad answer changes nothing, and the
+    /// error says what a good one is.
+    pub fn answer(&mut self, value: i64) -> Result<Option<Game>, String> {
+        let (what, most) = match self.0[..] {
+            [] => ("the number of rows", MAX_SIDE),
+            [_] => ("the number of columns", MAX_SIDE),
+            [rows, columns, ..] => ("the number in line to win", rows.min(columns)),
+        };
+        let size = usize::try_from(value)
+            .ok()
+            .filter(|size| (MIN_SIZE..=most).contains(size));
+        let size = size.ok_or_else(|| match most {
+            MIN_SIZE => format!("{what} must be {MIN_SIZE} on this grid"),
+            _ => format!("{what} must be from {MIN_SIZE} to {most}"),
+        })?;
+        self.0.push(size);
+        Ok(match self.0[..] {
+            [rows, columns, line] => Some(Game(GridGame::new(rows, columns, line))),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Game(GridGame);
+
+impl Game {
+    pub fn grid(&self) -> &Grid {
+        self.0.grid()
+    }
+
+    /// How many in a row win.
+    pub fn line(&self) -> usize {
+        self.0.line()
+    }
+
+    pub fn turn(&self) -> Side {
+        self.0.turn()
+    }
+
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome()
+    }
+
+    /// Marks a square for the player to move, or changes nothing and says why not.
+    pub fn play(&mut self, row: i64, column: i64) -> Result<(), String> {
+        self.0.play(row, column).map_err(|illegal| {
+            let again = mark(self.turn());
+            match illegal {
+                Illegal::GameOver(_) => "the game is over".to_owned(),
+                Illegal::Occupied(square, holder) => {
+                    format!(
+                        "{square} already holds {}; {again} moves again",
+                        mark(holder)
+                    )
+                }
+                other => format!("{other}; {again} moves again"),
+            }
+        })
+    }
+
+    /// Writes the rows, as `O X .`.
+    pub fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
+        let mut line = String::new();
+        for row in self.grid().cells().chunks(self.grid().cols()) {
+            line.clear();
+            line.extend(row.iter().flat_map(|cell| [cell.map_or('.', mark), ' ']));
+            line.pop();
+            writeln!(out, "{line}")?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,8 @@
+//! Sheet 10: one game of n in a row on an r×c grid, given as three sizes and a list of moves.
+
+mod game;
+pub(super) mod phrases;
+pub(super) mod reader;
+
+pub use game::{Game, Sizes, mark};
+pub use phrases::{QUESTIONS, result_line};

@@ -1,0 +1,178 @@
+//! Words to the entries of a Sheet 10 input: three sizes, then moves.
+
+use std::io;
+
+use super::phrases;
+use crate::script::diagnostic::{Diagnostic, Excerpt};
+use crate::script::word::{Number, Word};
+use crate::script::words::Words;
+
+/// How many numbers come before the first move.
+pub const HEADER_NUMBERS: usize = 3;
+
+pub(in crate::script) enum Entry {
+    /// One of r, c and n. If it is too large to hold, it is the largest number that is not.
+    Size(i64),
+    Move {
+        row: i64,
+        column: i64,
+    },
+    /// Something that was dropped, or that looks like a mistake.
+    Problem(Diagnostic),
+}
+
+pub(in crate::script) struct Reader<'a> {
+    words: Words<'a>,
+    sizes_read: usize,
+    /// The row of a move whose column is still to come.
+    row: Option<(i64, Word)>,
+    /// The first word of the latest move.
+    move_start: Option<Word>,
+    last_number: Option<Word>,
+    layout: Layout,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(words: Words<'a>) -> Self {
+        let layout = Layout::default();
+        Self {
+            words,
+            sizes_read: 0,
+            row: None,
+            move_start: None,
+            last_number: None,
+            layout,
+        }
+    }
+
+    pub fn next_entry(&mut self) -> io::Result<Option<Entry>> {
+        if let Some(warning) = self.layout.warning() {
+            return Ok(Some(Entry::Problem(warning)));
+        }
+        while let Some(word) = self.next_word()? {
+            let in_header = self.sizes_read < HEADER_NUMBERS;
+            let value = match word.whole_number() {
+                Ok(value) => value,
+                Err(_) if in_header && word.number == Some(Number::TooLarge) => i64::MAX,
+                Err(problem) => return self.drop_line(&word, &problem).map(Some),
+            };
+            if in_header {
+                self.sizes_read += 1;
+                self.last_number = Some(word);
+                return Ok(Some(Entry::Size(value)));
+            }
+            self.layout.count(&word);
+            let Some((row, start)) = self.row.take() else {
+                self.row = Some((value, word));
+                continue;
+            };
+            if start.line != word.line {
+                self.layout.split_move(&start, &word);
+            }
+            (self.move_start, self.last_number) = (Some(start), Some(word));
+            return Ok(Some(Entry::Move { row, column: value }));
+        }
+        Ok(None)
+    }
+
+    /// The next word that is not part of a question or a result.
+    pub fn next_word(&mut self) -> io::Result<Option<Word>> {
+        while let Some(word) = self.words.take()? {
+            if word.number.is_some() {
+                return Ok(Some(word));
+            }
+            self.words.put_back(word);
+            if !phrases::skip(&mut self.words)? {
+                return self.words.take();
+            }
+        }
+        Ok(None)
+    }
+
+    fn drop_line(&mut self, word: &Word, problem: &str) -> io::Result<Entry> {
+        self.words.skip_line_after(word)?;
+        self.layout.on_line = 0;
+        let mut message = if self.sizes_read < HEADER_NUMBERS {
+            format!("{problem}; a game starts with ROWS COLUMNS LINE, such as `3 3 3`")
+        } else {
+            format!("{problem}; a move is ROW COLUMN, such as `0 2`")
+        };
+        if let Some((row, start)) = self.row.take() {
+            message.push_str(&format!(", so the row {row} before it is dropped too"));
+            self.last_number = Some(start);
+        }
+        Ok(Entry::Problem(Diagnostic::error(word.excerpt(), message)))
+    }
+
+    /// The last number that was read.
+    pub fn last_number(&self) -> Option<&Word> {
+        self.row
+            .as_ref()
+            .map(|(_, word)| word)
+            .or(self.last_number.as_ref())
+    }
+
+    pub fn is_mid_move(&self) -> bool {
+        self.row.is_some()
+    }
+
+    /// The move that was just returned, marked in its line.
+    pub fn move_excerpt(&self) -> Option<Excerpt> {
+        Some(
+            self.move_start
+                .as_ref()?
+                .excerpt_through(self.last_number.as_ref()?),
+        )
+    }
+
+    /// A warning that the last move gave rise to, for when no further entry will be asked for.
+    pub fn pending_warning(&mut self) -> Option<Diagnostic> {
+        self.layout.warning()
+    }
+}
+
+/// Watches how the numbers of moves fall on lines, to notice one that was lost.
+#[derive(Default)]
+struct Layout {
+    /// The numbers so far on the current line.
+    on_line: u64,
+    /// Lines of two numbers.
+    regular: u64,
+    /// Lines of one or three.
+    odd: u64,
+    /// Lines of more.
+    crowded: u64,
+    /// The warning for the first split move, until the lines around it show that it is unusual.
+    suspicion: Option<Diagnostic>,
+    has_split: bool,
+}
+
+impl Layout {
+    fn count(&mut self, number: &Word) {
+        self.on_line += 1;
+        if number.ends_line {
+            match std::mem::take(&mut self.on_line) {
+                2 => self.regular += 1,
+                1 | 3 => self.odd += 1,
+                _ => self.crowded += 1,
+            }
+        }
+    }
+
+    fn split_move(&mut self, row: &Word, column: &Word) {
+        if !std::mem::replace(&mut self.has_split, true) {
+            let message = format!(
+                "this move has its row on line {} and its column on line {}; if a number is missing \
+                 or surplus there, every later move is shifted",
+                row.line, column.line
+            );
+            self.suspicion = Some(Diagnostic::warning(row.excerpt(), message).on_line(column.line));
+        }
+    }
+
+    fn warning(&mut self) -> Option<Diagnostic> {
+        // One move on two lines makes two odd ones; more means that numbers have a line each.
+        let is_unusual = self.regular > 0 && self.odd <= 2 && self.crowded == 0;
+        self.suspicion.take_if(|_| is_unusual)
+    }
+}
