@@ -21,10 +21,26 @@ pub struct AtomicFile {
 impl AtomicFile {
     /// Also makes the target's folder, if there is none.
     pub fn create(target: &Path) -> io::Result<Self> {
+        Self::on_interrupt(target, |draft, _| fs::remove_file(draft))
+    }
+
+    /// As [`create`](Self::create), but Ctrl-C commits what has been flushed. For a file that is
+    /// whole after each flush, such as a table flushed row by row.
+    pub fn create_kept(target: &Path) -> io::Result<Self> {
+        Self::on_interrupt(target, |draft, target| match fs::metadata(&draft)?.len() {
+            0 => fs::remove_file(draft),
+            _ => fs::rename(draft, target),
+        })
+    }
+
+    fn on_interrupt(
+        target: &Path,
+        settle: fn(PathBuf, PathBuf) -> io::Result<()>,
+    ) -> io::Result<Self> {
         let (file, draft) = open(target).map_err(|error| cannot_write(target, &error))?;
         let draft = draft.map(|draft| {
-            let path = draft.to_path_buf();
-            (draft, interrupt::guard(move || drop(fs::remove_file(path))))
+            let (path, target) = (draft.to_path_buf(), target.to_owned());
+            (draft, interrupt::guard(move || drop(settle(path, target))))
         });
         Ok(Self {
             writer: BufWriter::new(file),

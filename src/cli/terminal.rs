@@ -8,7 +8,8 @@ use std::time::Duration;
 use anstyle::{AnsiColor, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
-use crate::table::{grouped, printable};
+use crate::table::printable;
+pub use crate::table::rounded;
 
 pub const ERROR: Style = AnsiColor::Red.on_default().bold();
 pub const WARNING: Style = AnsiColor::Yellow.on_default().bold();
@@ -76,16 +77,4 @@ pub fn progress_bar(total: u64, unit: &'static str) -> ProgressBar {
     );
     bar.enable_steady_tick(Duration::from_millis(200));
     bar
-}
-
-/// A count or a rate to a few digits: `0.4`, `1,234`, `56.7 million`.
-pub fn rounded(number: f64) -> String {
-    match number {
-        1e15.. => format!("{number:.1e}"),
-        1e12.. => format!("{:.1} trillion", number / 1e12),
-        1e9.. => format!("{:.1} billion", number / 1e9),
-        1e6.. => format!("{:.1} million", number / 1e6),
-        10.0.. => grouped(number as u64),
-        _ => format!("{number:.1}"),
-    }
 }

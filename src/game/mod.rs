@@ -5,6 +5,7 @@
 
 mod bits;
 mod board;
+mod census;
 mod grid;
 mod grid_game;
 mod position;
@@ -17,6 +18,7 @@ mod variant;
 pub(crate) use bits::with_bits;
 pub use bits::{Bits, Wide};
 pub use board::{Board, BoardError, Square};
+pub use census::{COUNTLESS, Census, PlySize};
 pub use grid::Grid;
 pub use grid_game::GridGame;
 pub use position::{Marks, Move, Position};

@@ -114,7 +114,7 @@ impl<B: Bits> Rules<B> {
     }
 
     #[inline]
-    fn must_move_token(&self, marks: Marks<B>) -> bool {
+    pub fn must_move_token(&self, marks: Marks<B>) -> bool {
         (self.variant.tokens).is_some_and(|tokens| marks.mover.count() >= tokens)
     }
 
@@ -269,6 +269,22 @@ impl<B: Bits> Rules<B> {
         });
         for (waiting, _, orientation) in first_of_each(children) {
             visit(Marks { mover, waiting }, orientation);
+        }
+    }
+
+    /// Replaces `parents` with the distinct keys from which one token move could lead to `marks`,
+    /// if the game was still open there. Both sides must have placed all their tokens.
+    pub fn list_parents(&self, marks: Marks<B>, parents: &mut Vec<Marks<B>>) {
+        // A token can always go back the way it came.
+        let turned_back = |marks: Marks<B>| marks.after(B::NONE);
+        parents.clear();
+        self.for_each_move(turned_back(marks), |from, to| {
+            let parent = turned_back(turned_back(marks).after(changed(from, to)));
+            parents.push(self.key(parent).0);
+        });
+        if self.variant.merged {
+            parents.sort_unstable();
+            parents.dedup();
         }
     }
 }

@@ -1,6 +1,9 @@
 //! A graph as plain data, for drawing and for comparing.
 
-use crate::game::{Grid, Outcome, Side, Variant};
+use super::walk::Walk;
+use super::{Graph, Slot, Storage};
+use crate::budget::Silent;
+use crate::game::{Bits, Grid, Outcome, Rules, Side, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
@@ -26,4 +29,43 @@ pub struct SnapshotNode {
     pub distance: usize,
     /// Places in [`Snapshot::nodes`], ascending.
     pub links_to: Vec<usize>,
+}
+
+impl<B: Bits, S: Storage<B>> Graph<B, S> {
+    /// The first `limit` nodes by distance and then by id, with the links among them.
+    pub fn snapshot(&self, limit: usize, rules: &Rules<B>) -> Snapshot {
+        let limit = limit.max(1);
+        let mut taken: Vec<(Slot, usize)> = Vec::new();
+        let mut walk = Walk::new(self.current, self.storage.len());
+        let mut distance = 0;
+        while !walk.layer.is_empty() && taken.len() < limit {
+            walk.layer.sort_unstable();
+            walk.layer.truncate(limit - taken.len());
+            taken.extend(walk.layer.iter().map(|&slot| (slot, distance)));
+            walk.advance(&self.storage, &mut Silent);
+            distance += 1;
+        }
+        taken.sort_unstable();
+        let place = |slot| taken.binary_search_by_key(&slot, |&(slot, _)| slot).ok();
+        let node = |&(slot, distance): &(Slot, usize)| {
+            let node = self.storage.node(slot);
+            let mut links_to: Vec<usize> = self.storage.links_to(slot).filter_map(place).collect();
+            links_to.sort_unstable();
+            SnapshotNode {
+                id: self.id(slot),
+                grid: node.shown(rules).grid(rules.board()),
+                turn: node.turn,
+                outcome: node.outcome,
+                distance,
+                links_to,
+            }
+        };
+        Snapshot {
+            variant: *rules.variant(),
+            depth: self.depth,
+            nodes: taken.iter().map(node).collect(),
+            current: place(self.current).unwrap_or_default(),
+            total_nodes: self.storage.len(),
+        }
+    }
 }

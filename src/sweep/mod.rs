@@ -1,6 +1,7 @@
 //! Expanding and solving whole games.
 
 mod dense;
+pub mod partition;
 mod rows;
 
 pub use rows::{MoveValue, Ply, Value, Values};

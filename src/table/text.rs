@@ -58,3 +58,15 @@ pub fn grouped(number: impl Into<i128>) -> String {
     }
     text
 }
+
+/// A count or a rate to a few digits: `0.4`, `1,234`, `56.7 million`.
+pub fn rounded(number: f64) -> String {
+    match number {
+        1e15.. => format!("{number:.1e}"),
+        1e12.. => format!("{:.1} trillion", number / 1e12),
+        1e9.. => format!("{:.1} billion", number / 1e9),
+        1e6.. => format!("{:.1} million", number / 1e6),
+        10.0.. => grouped(number as u64),
+        _ => format!("{number:.1}"),
+    }
+}

@@ -1,0 +1,124 @@
+//! Counting paths exactly, by adding along the links instead of walking each path.
+
+use num_bigint::BigUint;
+
+use super::evaluate::column;
+use super::{Graph, Slot, Storage, Tally, Work};
+use crate::budget::{Exceeded, Probe, filled};
+use crate::game::Bits;
+
+/// Four counts for each node, in one array. A count is a fixed number of words, low word first,
+/// and the four are interleaved so that a sum can stop at the words in use.
+struct Counts {
+    words: Vec<[u64; 4]>,
+    width: usize,
+}
+
+impl Counts {
+    fn new(nodes: usize, width: usize) -> Result<Self, Exceeded> {
+        Ok(Self {
+            words: filled([0; 4], nodes * width)?,
+            width,
+        })
+    }
+
+    fn of(&self, slot: Slot) -> &[[u64; 4]] {
+        &self.words[slot as usize * self.width..][..self.width]
+    }
+
+    fn set(&mut self, slot: Slot, counts: &[[u64; 4]]) {
+        self.words[slot as usize * self.width..][..counts.len()].copy_from_slice(counts);
+    }
+
+    fn tally(&self, slot: Slot) -> Tally {
+        let words = self.of(slot).iter().rev();
+        std::array::from_fn(|column| {
+            words
+                .clone()
+                .fold(BigUint::ZERO, |high, word| (high << 64) + word[column])
+        })
+    }
+}
+
+fn add(sum: &mut [[u64; 4]], term: &[[u64; 4]]) {
+    let mut carries = [false; 4];
+    for (sum, term) in sum.iter_mut().zip(term) {
+        for column in 0..4 {
+            (sum[column], carries[column]) =
+                sum[column].carrying_add(term[column], carries[column]);
+        }
+    }
+}
+
+impl<B: Bits, S: Storage<B>> Graph<B, S> {
+    /// The paths from each of the current node's children that end the game or use up the depth.
+    pub(super) fn count_paths(
+        &self,
+        starts: &[Slot],
+        work: &mut Work<B, impl Probe>,
+    ) -> Result<Vec<Tally>, Exceeded> {
+        let storage = &self.storage;
+        let cyclic = work.rules.variant().binding_tokens().is_some();
+        let widest = storage
+            .slots()
+            .map(|slot| storage.links_to(slot).count())
+            .max()
+            .unwrap_or(1);
+        work.probe.links(storage.link_count());
+        // A count of paths with this many links is at most `widest` to that power.
+        let width_for = |links: u64| (links as f64 * (widest as f64).log2() / 63.0) as usize + 1;
+        let longest = if cyclic {
+            self.depth
+        } else {
+            self.depth.min(widest as u64)
+        } - 1;
+        let width = width_for(longest);
+        let tables = if cyclic { 2 } else { 1 };
+        work.budget
+            .require(storage.bytes() + (tables * storage.len() * width * 32) as u64)?;
+
+        let mut counts = Counts::new(storage.len(), width)?;
+        if cyclic {
+            // Round k turns the counts with k - 1 moves left into those with k left.
+            let mut next = Counts::new(storage.len(), width)?;
+            for round in 0..=longest {
+                work.budget.check_time()?;
+                let mut sum = vec![[0; 4]; width_for(round)];
+                for slot in storage.slots() {
+                    self.sum_children(slot, round == 0, &counts, &mut sum, work.probe);
+                    next.set(slot, &sum);
+                }
+                std::mem::swap(&mut counts, &mut next);
+            }
+        } else {
+            // Every link goes to a later slot, and every leaf is finished or at the full depth.
+            let mut sum = vec![[0; 4]; width];
+            for slot in storage.slots().rev().filter(|&slot| slot != self.current) {
+                self.sum_children(slot, false, &counts, &mut sum, work.probe);
+                counts.set(slot, &sum);
+            }
+        }
+        Ok(starts.iter().map(|&slot| counts.tally(slot)).collect())
+    }
+
+    /// Sets `sum` to the total of the node's children, or to one path if play stops here.
+    fn sum_children(
+        &self,
+        slot: Slot,
+        stop: bool,
+        counts: &Counts,
+        sum: &mut [[u64; 4]],
+        probe: &mut impl Probe,
+    ) {
+        probe.nodes(1);
+        sum.fill([0; 4]);
+        if stop || !self.storage.is_expanded(slot) {
+            sum[0][column(self.storage.node(slot).outcome)] = 1;
+            return;
+        }
+        for target in self.storage.links_to(slot) {
+            probe.links(1);
+            add(sum, counts.of(target));
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Where a graph's nodes and links are kept.
+
+mod compact;
+mod hash;
+mod linked;
+mod renumbering;
+mod vec_list;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use compact::Compact;
+pub use hash::Hash;
+pub use renumbering::Renumbering;
+pub use vec_list::VecList;
+
+use super::{Node, Slot, Work};
+use crate::budget::{Exceeded, Probe};
+use crate::game::{Bits, Orientation};
+
+/// The containers that hold an HW8 graph. All give the same output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum StorageKind {
+    /// A vector searched from the start, and linked lists
+    VecList,
+    /// A hash map, and hash sets
+    Hash,
+    /// Flat arrays, expanded in parallel
+    #[default]
+    Compact,
+}
+
+impl StorageKind {
+    pub(crate) const ALL: [Self; 3] = [Self::VecList, Self::Hash, Self::Compact];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::VecList => "vec-list",
+            Self::Hash => "hash",
+            Self::Compact => "compact",
+        }
+    }
+}
+
+impl fmt::Display for StorageKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.name())
+    }
+}
+
+/// What the graph itself may add for each node: its id, and its part in a walk or a renumbering.
+const GRAPH_BYTES_PER_NODE: usize = 14;
+
+/// Appends a node's predecessors to a list, in no particular order.
+pub type LinksFrom<'a> = Box<dyn Fn(Slot, &mut Vec<Slot>) + 'a>;
+
+pub trait Storage<B: Bits>: Clone + Default + Send + 'static {
+    const KIND: StorageKind;
+
+    /// The resident memory of a graph of this size, the allocator's overhead included.
+    fn bytes_for(nodes: f64, links: f64) -> f64;
+
+    /// What is held besides, while a layer with this many new nodes and links is expanded.
+    fn scratch_bytes_for(_nodes: f64, _links: f64) -> f64 {
+        0.0
+    }
+
+    fn len(&self) -> usize;
+    fn link_count(&self) -> usize;
+    fn node(&self, slot: Slot) -> &Node<B>;
+    fn orient(&mut self, slot: Slot, orientation: Orientation);
+
+    /// Adds a node that is known to be new, without links.
+    fn add(&mut self, node: Node<B>) -> Slot;
+
+    /// The node's successors, in no particular order.
+    fn links_to(&self, slot: Slot) -> impl Iterator<Item = Slot>;
+
+    fn links_from(&self, work: &mut Work<B, impl Probe>) -> Result<LinksFrom<'_>, Exceeded>;
+
+    /// Links each parent, in order, to each of its children, and adds those that are new. The
+    /// parents are unexpanded, have the same side to move, and have `moves` legal moves in all.
+    fn expand(
+        &mut self,
+        parents: &[Slot],
+        moves: usize,
+        work: &mut Work<B, impl Probe>,
+    ) -> Result<(), Exceeded>;
+
+    /// Removes nodes, with their links. No node that stays links to one that goes.
+    fn retain(
+        &mut self,
+        renumbering: &Renumbering,
+        work: &mut Work<B, impl Probe>,
+    ) -> Result<(), Exceeded>;
+
+    fn slots(&self) -> Range<Slot> {
+        0..self.len() as Slot
+    }
+
+    fn is_expanded(&self, slot: Slot) -> bool {
+        self.links_to(slot).next().is_some()
+    }
+
+    fn bytes(&self) -> u64 {
+        Self::bytes_for(self.len() as f64, self.link_count() as f64) as u64
+    }
+}
