@@ -1,0 +1,144 @@
+//! Sets of boards and depths to measure, as options and claims files write them.
+
+use std::collections::BTreeSet;
+use std::str::FromStr;
+
+use serde::Deserialize;
+
+use super::workload::{Flags, Operation, Trial};
+
+/// Keeps a mistyped range from making millions of cases.
+const LONGEST_LIST: usize = 64;
+
+/// Ascending whole numbers from `LEAST` to `MOST`, written like `3..5,8`.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "Written")]
+pub struct Numbers<const LEAST: u64, const MOST: u64>(BTreeSet<u64>);
+
+/// Sides of square boards.
+pub type Sizes = Numbers<1, 32>;
+/// Depths of graphs.
+pub type Depths = Numbers<0, 1_000_000>;
+/// Token limits.
+pub type Tokens = Numbers<1, 512>;
+
+impl<const LEAST: u64, const MOST: u64> Numbers<LEAST, MOST> {
+    /// The numbers, ascending.
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.0.iter().copied()
+    }
+
+    /// Whether `number` is among them.
+    pub fn contains(&self, number: u64) -> bool {
+        self.0.contains(&number)
+    }
+}
+
+impl<const LEAST: u64, const MOST: u64> FromStr for Numbers<LEAST, MOST> {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let number =
+            |word: &str| {
+                word.trim().parse().ok().filter(|n| (LEAST..=MOST).contains(n)).ok_or_else(|| {
+                format!("{word:?} is not a number from {LEAST} to {MOST}; write a list like 3..5,8")
+            })
+            };
+        let mut numbers = BTreeSet::new();
+        for part in text.split(',') {
+            let (first, last) = part.split_once("..").unwrap_or((part, part));
+            let (first, last) = (number(first)?, number(last.trim_start_matches('='))?);
+            if first > last {
+                return Err(format!(
+                    "the range {first}..{last} is empty; write {last}..{first}"
+                ));
+            }
+            numbers.extend((first..=last).take(LONGEST_LIST + 1));
+            if numbers.len() > LONGEST_LIST {
+                return Err(format!("a list may hold {LONGEST_LIST} numbers at most"));
+            }
+        }
+        Ok(Numbers(numbers))
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a number, or a list in quotes such as \"3..5,8\""
+)]
+enum Written {
+    One(u64),
+    List(String),
+}
+
+impl<const LEAST: u64, const MOST: u64> TryFrom<Written> for Numbers<LEAST, MOST> {
+    type Error = String;
+
+    fn try_from(written: Written) -> Result<Self, String> {
+        match written {
+            Written::One(number) => number.to_string().parse(),
+            Written::List(text) => text.parse(),
+        }
+    }
+}
+
+/// Every size at every depth, with every token limit if there are any.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Block {
+    pub sizes: Sizes,
+    pub depths: Depths,
+    #[serde(default)]
+    pub merged: bool,
+    pub tokens: Option<Tokens>,
+}
+
+impl Block {
+    /// The trials of `operation` in this block.
+    pub fn trials(&self, operation: Operation) -> impl Iterator<Item = Trial> {
+        self.flags().flat_map(move |flags| {
+            self.sizes.iter().flat_map(move |n| {
+                self.depths
+                    .iter()
+                    .map(move |d| Trial::new(operation, n, d, flags))
+            })
+        })
+    }
+
+    /// Whether [`Block::trials`] would give `trial`.
+    pub fn contains(&self, trial: Trial) -> bool {
+        let Trial {
+            operation, n, d, ..
+        } = trial;
+        self.sizes.contains(n)
+            && self.depths.contains(d)
+            && self
+                .flags()
+                .any(|flags| Trial::new(operation, n, d, flags) == trial)
+    }
+
+    fn flags(&self) -> impl Iterator<Item = Flags> {
+        let limits = self.tokens.iter().flat_map(Tokens::iter).map(Some);
+        let unlimited = self.tokens.is_none().then_some(None);
+        limits.chain(unlimited).map(|tokens| Flags {
+            merged: self.merged,
+            tokens,
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ranges_are_inclusive_and_checked() {
+        let sizes: Sizes = "8, 3..5,4".parse().unwrap();
+        assert_eq!(sizes.iter().collect::<Vec<_>>(), [3, 4, 5, 8]);
+        for bad in ["", "0", "33", "5..3", "3..", "3-5"] {
+            assert!(bad.parse::<Sizes>().is_err(), "{bad}");
+        }
+        assert!("0..1000000".parse::<Depths>().is_err());
+    }
+}

@@ -1,0 +1,197 @@
+//! The result of measuring one case, apart from how a file spells it.
+
+use std::collections::BTreeMap;
+use std::ops::{Index, IndexMut};
+
+use super::statistics::Summary;
+use super::workload::{Label, Workload};
+
+/// How a case ended. When rows of one case disagree, the greatest stands.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Ok,
+    /// Took longer than the time allowed.
+    Timeout,
+    /// Too large by its predicted counts, or impossible on its board.
+    Skipped,
+    /// Crashed, was refused, or built a graph of the wrong size.
+    Failed,
+}
+
+impl Status {
+    /// Every status.
+    pub const ALL: [Status; 4] = [Self::Ok, Self::Timeout, Self::Skipped, Self::Failed];
+
+    /// Its word in the `status` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Timeout => "timeout",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+/// A count that is the same on every run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Counter {
+    Comparisons,
+    LinkVisits,
+    NodeVisits,
+    CellVisits,
+    LinesTested,
+    HeapCalls,
+    HeapBytes,
+    PeakHeapBytes,
+}
+
+impl Counter {
+    /// Every counter.
+    pub const ALL: [Counter; 8] = [
+        Self::Comparisons,
+        Self::LinkVisits,
+        Self::NodeVisits,
+        Self::CellVisits,
+        Self::LinesTested,
+        Self::HeapCalls,
+        Self::HeapBytes,
+        Self::PeakHeapBytes,
+    ];
+
+    /// Its column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Comparisons => "comparisons",
+            Self::LinkVisits => "link_visits",
+            Self::NodeVisits => "node_visits",
+            Self::CellVisits => "cell_visits",
+            Self::LinesTested => "lines_tested",
+            Self::HeapCalls => "heap_calls",
+            Self::HeapBytes => "heap_bytes",
+            Self::PeakHeapBytes => "peak_heap_bytes",
+        }
+    }
+
+    fn counts_steps(self) -> bool {
+        !matches!(self, Self::HeapBytes | Self::PeakHeapBytes)
+    }
+}
+
+/// A value for each [`Counter`]. Another program has none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Counts([Option<u64>; Counter::ALL.len()]);
+
+impl Counts {
+    /// The sum of the counters of steps, if there are any.
+    pub fn work(&self) -> Option<f64> {
+        let steps = Counter::ALL
+            .into_iter()
+            .filter(|counter| counter.counts_steps());
+        steps
+            .filter_map(|counter| self[counter])
+            .map(|count| count as f64)
+            .reduce(|a, b| a + b)
+    }
+}
+
+impl Index<Counter> for Counts {
+    type Output = Option<u64>;
+
+    fn index(&self, counter: Counter) -> &Option<u64> {
+        &self.0[counter as usize]
+    }
+}
+
+impl IndexMut<Counter> for Counts {
+    fn index_mut(&mut self, counter: Counter) -> &mut Option<u64> {
+        &mut self.0[counter as usize]
+    }
+}
+
+/// The nodes and links of a graph.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extent {
+    pub nodes: u64,
+    pub links: u64,
+}
+
+/// One timing. Only another program has more than `time_ns`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Sample {
+    pub time_ns: u64,
+    pub cpu_ns: Option<u64>,
+    /// The CPU time of the same script without its last command.
+    pub startup_cpu_ns: Option<u64>,
+    pub peak_rss_bytes: Option<u64>,
+}
+
+/// All that is known of one workload on one storage or program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measurement {
+    pub status: Status,
+    /// The graph that the command found.
+    pub before: Option<Extent>,
+    /// The graph that it left.
+    pub after: Option<Extent>,
+    pub branching: Option<f64>,
+    pub counts: Counts,
+    pub samples: Vec<Sample>,
+    /// Rows of this case disagreed on the size of the graph.
+    pub size_varies: bool,
+}
+
+impl Measurement {
+    /// A case that gave no figures.
+    pub fn ended(status: Status) -> Measurement {
+        Measurement {
+            status,
+            ..Measurement::default()
+        }
+    }
+
+    /// The wall times in nanoseconds.
+    pub fn times(&self) -> Vec<f64> {
+        self.samples
+            .iter()
+            .map(|sample| sample.time_ns as f64)
+            .collect()
+    }
+
+    /// The median wall time and its spread, if the case is `ok`.
+    pub fn time(&self) -> Option<Summary> {
+        Summary::of(self.times()).filter(|_| self.status == Status::Ok)
+    }
+
+    /// Whether another program was measured, which has CPU times in place of counters.
+    pub fn is_program(&self) -> bool {
+        self.counts.work().is_none()
+    }
+
+    /// Takes in another row of the same case, keeping the worse of each count. Returns whether
+    /// the two agreed on what cannot vary.
+    pub fn absorb(&mut self, row: Measurement) -> bool {
+        let both_ok = self.status == Status::Ok && row.status == Status::Ok;
+        let agreed = !both_ok || (self.counts, self.after) == (row.counts, row.after);
+        self.size_varies |= both_ok && self.after != row.after;
+        self.status = self.status.max(row.status);
+        for counter in Counter::ALL {
+            self.counts[counter] = self.counts[counter].max(row.counts[counter]);
+        }
+        self.samples.extend(row.samples);
+        agreed
+    }
+}
+
+/// The cases of a run, by workload and then by what ran it.
+pub type Run = BTreeMap<Workload, BTreeMap<Label, Measurement>>;
+
+/// Every case of `run`, in the order of the tables.
+pub fn cases(run: &Run) -> impl Iterator<Item = (&Workload, &Label, &Measurement)> {
+    run.iter().flat_map(|(workload, by_label)| {
+        by_label
+            .iter()
+            .map(move |(label, measurement)| (workload, label, measurement))
+    })
+}

@@ -1,0 +1,121 @@
+//! The result of a comparison as tables.
+
+use super::units;
+use crate::measure::Measurement;
+use crate::measure::compare::{Change, Verdict};
+use crate::table::{Format, Table, Value, row};
+
+/// Keeps each table within what a comment on a pull request may hold.
+const MOST_MARKDOWN_ROWS: usize = 100;
+
+fn median(case: Option<&Measurement>) -> Option<f64> {
+    Some(case?.time()?.median)
+}
+
+/// One figure to a cell, for programs to read.
+pub fn data_table(changes: &[Change]) -> Table {
+    let mut table = Table::new([
+        "command",
+        "storage",
+        "n",
+        "d",
+        "merged",
+        "tokens",
+        "input",
+        "verdict",
+        "detail",
+        "old_time_ns",
+        "new_time_ns",
+        "time_ratio",
+        "time_ratio_low",
+        "time_ratio_high",
+    ]);
+    for change in changes {
+        let (pair, ratio) = (&change.pair, change.time_ratio);
+        let trial = pair.workload.trial();
+        table.push(row![
+            trial.map(|trial| trial.operation.name()),
+            pair.label.to_string(),
+            trial.map(|trial| trial.n),
+            trial.map(|trial| trial.d),
+            trial.map(|trial| trial.flags.merged),
+            trial.and_then(|trial| trial.flags.tokens),
+            trial.is_none().then(|| pair.workload.to_string()),
+            change.verdict().name(),
+            change.detail(),
+            median(pair.old).map(|time| Value::Decimal(time, 0)),
+            median(pair.new).map(|time| Value::Decimal(time, 0)),
+            ratio.map(|ratio| Value::Decimal(ratio.estimate, 3)),
+            ratio.map(|ratio| Value::Decimal(ratio.low, 3)),
+            ratio.map(|ratio| Value::Decimal(ratio.high, 3)),
+        ]);
+    }
+    table
+}
+
+/// For people.
+pub fn table(changes: &[Change]) -> Table {
+    let mut table = Table::new([
+        "case",
+        "storage",
+        "verdict",
+        "old",
+        "new",
+        "time ratio",
+        "change",
+    ]);
+    let time = |case| median(case).map(|time| Value::Figure(units::duration(time)));
+    for change in changes {
+        table.push(row![
+            change.pair.workload.to_string(),
+            change.pair.label.to_string(),
+            change.verdict().name(),
+            time(change.pair.old),
+            time(change.pair.new),
+            change.time_ratio.map(units::interval),
+            change.detail(),
+        ]);
+    }
+    table
+}
+
+/// The outcome in one line.
+pub fn summary(changes: &[Change]) -> String {
+    let groups = changes.chunk_by(|a, b| a.verdict() == b.verdict());
+    let counts: Vec<String> = groups
+        .map(|group| format!("{} {}", group.len(), group[0].verdict().name()))
+        .collect();
+    let regressed = changes
+        .first()
+        .is_some_and(|worst| worst.verdict() == Verdict::Regressed);
+    let outcome = if regressed {
+        "Performance regression"
+    } else {
+        "No regression"
+    };
+    format!("{outcome}: {}", counts.join(", "))
+}
+
+/// For a pull request: what changed in full view, and the rest folded away.
+pub fn markdown(changes: &[Change]) -> String {
+    let rows = |changes: &[Change]| {
+        let (shown, cut) = changes.split_at(changes.len().min(MOST_MARKDOWN_ROWS));
+        let more = if cut.is_empty() {
+            String::new()
+        } else {
+            format!("\nAnd {} more.\n", cut.len())
+        };
+        table(shown).render(Format::Markdown) + &more
+    };
+    let (changed, unchanged) =
+        changes.split_at(changes.partition_point(|change| change.verdict() != Verdict::Unchanged));
+    let mut text = format!("### {}\n", summary(changes));
+    if !changed.is_empty() {
+        text += &format!("\n{}", rows(changed));
+    }
+    if !unchanged.is_empty() {
+        let rows = rows(unchanged);
+        text += &format!("\n<details><summary>Unchanged cases</summary>\n\n{rows}\n</details>\n");
+    }
+    text
+}
