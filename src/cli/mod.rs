@@ -4,6 +4,7 @@
 
 mod analyze;
 mod bench;
+mod boards;
 mod check;
 mod compare;
 mod completions;

@@ -1,10 +1,133 @@
-//! `noughts solve`.
+//! `noughts solve`: the value of every position, or of each move from one.
 
-use super::{Context, Exit};
+use std::io;
+
+use anyhow::{Context as _, bail};
+
+use super::boards::{self, BoardArgs, LiveTable};
+use super::{Context, Exit, terminal};
+use crate::game::{Setup, Side};
+use crate::sweep::{Job, Plan, Values};
+use crate::table::{Table, Value, row};
+
+const COLUMNS: [&str; 5] = [
+    "ply",
+    "nodes",
+    "first_forces_win",
+    "second_forces_win",
+    "drawn",
+];
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts solve 4 --merge                  who can force a win, by ply
+  noughts solve 3 --from 'xox/.o./o.x'     what each move is worth
+  noughts solve 3 --tokens 3 --movement adjacent --from '.../.../...'";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    boards: BoardArgs,
+    /// Value each legal move from here: rows of x, o and . with / between them; x moves first
+    #[arg(
+        long,
+        value_name = "POSITION",
+        allow_hyphen_values = true,
+        conflicts_with = "totals"
+    )]
+    from: Option<String>,
+    /// Whose turn it is, once all tokens are on the board
+    #[arg(long, value_name = "x|o", requires = "from", value_parser = parse_side)]
+    to_move: Option<Side>,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Exit> {
-    anyhow::bail!("this verb is not built yet")
+fn parse_side(text: &str) -> Result<Side, &'static str> {
+    match text {
+        "x" | "X" => Ok(Side::First),
+        "o" | "O" => Ok(Side::Second),
+        _ => Err("write x or o"),
+    }
+}
+
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    match &args.from {
+        Some(position) => value_moves(&args.boards, position, args.to_move, context),
+        None => value_plies(&args.boards, context),
+    }
+}
+
+fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
+    let (plans, mut exit) = boards.plans(Job::Solve, context)?;
+    if plans.is_empty() {
+        return Ok(exit);
+    }
+    let widest = |plan: &Plan| [row![99], vec![(plan.nodes as u64).into(); 4]].concat();
+    let mut table = LiveTable::new(&COLUMNS, &plans, widest, context);
+    for plan in &plans {
+        exit = exit.max(boards::watched(plan, context, |budget| {
+            let mut total = Values::default();
+            plan.solve(budget, &mut |values| {
+                total = total.plus(values);
+                if boards.totals {
+                    Ok(())
+                } else {
+                    table.push(plan, cells(&values))
+                }
+            })?;
+            if boards.totals {
+                table.push(plan, cells(&total))?;
+            }
+            Ok(Some(total.nodes()))
+        })?);
+    }
+    table.finish()?;
+    Ok(exit)
+}
+
+fn cells(values: &Values) -> Vec<Value> {
+    row![
+        values.ply,
+        values.nodes(),
+        values.first_forces_win,
+        values.second_forces_win,
+        values.drawn
+    ]
+}
+
+fn value_moves(
+    boards: &BoardArgs,
+    position: &str,
+    to_move: Option<Side>,
+    context: &Context,
+) -> anyhow::Result<Exit> {
+    let [variant] = boards.variants()[..] else {
+        bail!("--from describes one position, so give one board");
+    };
+    let setup = Setup::parse(position, &variant, to_move)
+        .with_context(|| format!("{position:?} is not a position of {}", variant.board))?;
+    let mut table = Table::new(["move", "value", "plies"]);
+    if let Some(outcome) = setup.outcome(&variant) {
+        terminal::note(format_args!(
+            "the game is over ({outcome}), so there is no move to make"
+        ));
+    } else {
+        let (plans, exit) = boards.plans(Job::SolveFrom(&setup), context)?;
+        let [plan] = &plans[..] else { return Ok(exit) };
+        let exit = boards::watched(plan, context, |budget| {
+            for found in plan.solve_from(&setup, budget)? {
+                table.push(row![
+                    found.played.to_string(),
+                    found.value.name(),
+                    found.plies
+                ]);
+            }
+            Ok(None)
+        })?;
+        if exit != Exit::Success {
+            return Ok(exit);
+        }
+    }
+    table.write(io::stdout(), context.format())?;
+    Ok(Exit::Success)
 }

@@ -1,25 +1,12 @@
-//! Expanding and solving whole games.
+//! Expanding and solving whole games, on the engine that suits the job.
 
 mod dense;
+mod job;
+mod layered;
 pub mod partition;
+mod plan;
 mod rows;
 
+pub use job::{Job, Stopped};
+pub use plan::{Engine, Plan, Refusal};
 pub use rows::{MoveValue, Ply, Value, Values};
-
-/// What an engine is asked to do.
-#[derive(Clone, Copy, Debug)]
-pub enum Job<'a> {
-    Sweep { depth: Option<usize> },
-    Solve,
-    SolveFrom(&'a crate::game::Setup),
-}
-
-/// Why a job did not finish.
-#[derive(Debug, thiserror::Error)]
-pub enum Stopped {
-    #[error(transparent)]
-    Exceeded(#[from] crate::budget::Exceeded),
-    /// The receiver of the rows failed.
-    #[error(transparent)]
-    Output(#[from] std::io::Error),
-}

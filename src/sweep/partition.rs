@@ -3,7 +3,7 @@
 //! Parents are split by [`Rules::family`]. Equal children then come from one partition only, so
 //! each partition finds its distinct children alone, without locks, in a table that stays in cache.
 
-use crate::budget::Probe;
+use crate::budget::{Probe, Silent};
 use crate::game::{Bits, Marks, Rules};
 
 /// A way to split parents. It depends on the size of the job and never on the number of threads.
@@ -27,12 +27,16 @@ impl Partitioning {
         1 << self.bits
     }
 
+    /// The partition that expands `parent`.
     #[inline]
     pub fn of<B: Bits>(self, rules: &Rules<B>, parent: Marks<B>) -> usize {
-        let hash = rules
-            .family(parent)
-            .digest()
-            .wrapping_mul(0xA076_1D64_78BD_642F);
+        self.of_family(rules.family(parent))
+    }
+
+    /// The partition that finds every child whose key has `mover` to move.
+    #[inline]
+    pub fn of_family<B: Bits>(self, mover: B) -> usize {
+        let hash = mover.digest().wrapping_mul(0xA076_1D64_78BD_642F);
         (hash >> 32 >> (32 - self.bits)) as usize
     }
 }
@@ -64,6 +68,13 @@ impl<B: Bits> KeySet<B> {
 
     pub fn keys(&self) -> &[Marks<B>] {
         &self.keys
+    }
+
+    /// Inserts keys, so that distinct ones are numbered in this order.
+    pub fn extend(&mut self, keys: &[Marks<B>]) {
+        for &key in keys {
+            self.insert(key, &mut Silent);
+        }
     }
 
     pub fn clear(&mut self) {

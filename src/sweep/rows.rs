@@ -20,6 +20,20 @@ pub struct Ply {
     pub draws: u64,
 }
 
+impl Ply {
+    /// The total of these plies and a later one.
+    pub(crate) fn plus(self, later: Self) -> Self {
+        Self {
+            ply: later.ply,
+            nodes: self.nodes + later.nodes,
+            links: self.links.zip(later.links).map(|(a, b)| a + b),
+            first_wins: self.first_wins + later.first_wins,
+            second_wins: self.second_wins + later.second_wins,
+            draws: self.draws + later.draws,
+        }
+    }
+}
+
 /// The positions of one ply by their value under perfect play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Values {
@@ -29,12 +43,38 @@ pub struct Values {
     pub drawn: u64,
 }
 
+impl Values {
+    pub fn nodes(self) -> u64 {
+        self.first_forces_win + self.second_forces_win + self.drawn
+    }
+
+    /// The total of these plies and a later one.
+    pub fn plus(self, later: Self) -> Self {
+        Self {
+            ply: later.ply,
+            first_forces_win: self.first_forces_win + later.first_forces_win,
+            second_forces_win: self.second_forces_win + later.second_forces_win,
+            drawn: self.drawn + later.drawn,
+        }
+    }
+}
+
 /// A result under perfect play, for one side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Value {
     Loss,
     Draw,
     Win,
+}
+
+impl Value {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Loss => "loss",
+            Self::Draw => "draw",
+            Self::Win => "win",
+        }
+    }
 }
 
 /// What a move is worth to the side that makes it.

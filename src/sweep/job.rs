@@ -1,0 +1,46 @@
+//! What an engine is asked to do, and why it may stop.
+
+use std::io;
+
+use crate::budget::Exceeded;
+use crate::game::{Census, Setup, Variant};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Job<'a> {
+    Sweep { depth: Option<usize> },
+    Solve,
+    SolveFrom(&'a Setup),
+}
+
+impl<'a> Job<'a> {
+    pub(super) fn depth(self) -> Option<usize> {
+        match self {
+            Self::Sweep { depth } => depth,
+            _ => None,
+        }
+    }
+
+    pub(super) fn setup(self) -> Option<&'a Setup> {
+        match self {
+            Self::SolveFrom(setup) => Some(setup),
+            _ => None,
+        }
+    }
+
+    /// An upper bound on each ply that the job meets.
+    pub(super) fn census(self, variant: &Variant) -> Census {
+        let placed = self
+            .setup()
+            .map_or(0, |setup| setup.grid().cells().iter().flatten().count());
+        Census::at_most(variant, placed, self.depth())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Stopped {
+    #[error(transparent)]
+    Exceeded(#[from] Exceeded),
+    /// The receiver of the rows failed.
+    #[error("cannot write the rows")]
+    Output(#[from] io::Error),
+}
