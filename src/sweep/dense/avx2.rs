@@ -9,7 +9,7 @@ use std::arch::x86_64::{
 
 use bytemuck::cast;
 
-use super::bits::{Block, GROUP, Group, NONE, Vector};
+use super::bits::{Block, GROUP, Group, NONE};
 use super::isa::Isa;
 
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! What is left of a game from some position on: the empty cells, and the lines still possible.
 
-use crate::game::{Board, Grid, Side, Square};
+use crate::game::{Board, Grid, Side, Square, Variant};
+use crate::sweep::Job;
 
-/// Beyond this, one ply takes over 100 GB.
+/// 4×7 takes 29 GB, and each further cell would triple that.
 const MOST_CELLS: usize = 28;
 
 /// The empty cells are numbered from 0, and side 0 is the one that moves first among them.
@@ -16,8 +17,17 @@ pub struct Game {
 }
 
 impl Game {
-    /// `None` if too many cells are empty.
-    pub fn new(board: Board, grid: &Grid, turn: Side) -> Option<Self> {
+    /// `None` if tokens can move, or too many cells are empty.
+    pub fn of(variant: &Variant, job: Job) -> Option<Self> {
+        let board = variant.board;
+        match job {
+            _ if variant.binding_tokens().is_some() => None,
+            Job::SolveFrom(setup) => Self::after(board, setup.grid(), setup.turn()),
+            _ => Self::after(board, &Grid::new(board.rows(), board.cols()), Side::First),
+        }
+    }
+
+    fn after(board: Board, grid: &Grid, turn: Side) -> Option<Self> {
         let marks = grid.cells();
         let empty: Vec<usize> = (0..marks.len())
             .filter(|&cell| marks[cell].is_none())

@@ -42,19 +42,24 @@ impl Isa for Plain {
 /// Transposes the 8×8 matrices whose entries are runs of `RUN` bits.
 #[inline(always)]
 fn transpose_runs<const RUN: usize>(mut rows: Group) -> Group {
-    for word in 0..4 {
-        for distance in [4, 2, 1] {
-            let shift = distance * RUN;
-            let even_runs = u64::MAX / ((1 << shift) + 1);
-            for upper in 0..GROUP {
-                if upper & distance == 0 {
-                    let lower = upper + distance;
-                    let difference = (rows[upper][word] >> shift ^ rows[lower][word]) & even_runs;
-                    rows[lower][word] ^= difference;
-                    rows[upper][word] ^= difference << shift;
-                }
+    for distance in [4, 2, 1] {
+        for upper in 0..GROUP {
+            if upper & distance == 0 {
+                let (before, after) = rows.split_at_mut(upper + distance);
+                exchange(&mut before[upper], &mut after[0], distance * RUN);
             }
         }
     }
     rows
+}
+
+/// Swaps the odd runs of `run` bits in `upper` with the even ones in `lower`.
+#[inline(always)]
+fn exchange(upper: &mut Vector, lower: &mut Vector, run: usize) {
+    let even_runs = u64::MAX / ((1 << run) + 1);
+    for (upper, lower) in upper.iter_mut().zip(lower) {
+        let difference = (*upper >> run ^ *lower) & even_runs;
+        *lower ^= difference;
+        *upper ^= difference << run;
+    }
 }

@@ -117,15 +117,16 @@ impl Layout<'_> {
     pub fn ring_len(self, last: usize, direction: Direction) -> usize {
         let order = self.order(direction);
         let mut held = vec![0; order.len()];
-        let (mut in_use, mut peak, mut largest) = (0, 0, 0);
+        let (mut in_use, mut peak, mut largest, mut total) = (0, 0, 0, 0);
         for ply in direction.along(0..=last) {
             for (&key, old) in order.iter().zip(&mut held) {
                 let new = self.batch(ply, key).len;
                 peak = peak.max(in_use + new);
                 largest = largest.max(new);
+                total += new;
                 in_use = in_use + new - std::mem::replace(old, new);
             }
         }
-        peak + largest
+        (peak + largest).min(total)
     }
 }

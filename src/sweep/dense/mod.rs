@@ -13,20 +13,24 @@ mod isa;
 mod kernel;
 mod keys;
 mod layout;
+mod neighbours;
 mod pages;
 mod part;
 mod pass;
 mod path;
 mod plan;
+mod scratch;
 mod split;
 mod tables;
 mod tile;
 
 use std::io;
 
+use self::game::Game;
 use self::pass::Pass;
 use self::path::Path;
 use self::plan::Plan;
+use self::split::Split;
 use self::tile::{Counts, Question};
 use super::{Job, MoveValue, Ply, Stopped, Value, Values};
 use crate::budget::{Budget, Bytes, Exceeded, Progress};
@@ -34,12 +38,15 @@ use crate::game::{Move, Setup, Variant};
 
 /// Whether this engine can do the job at all, given the memory.
 pub fn supports(variant: &Variant, job: Job) -> bool {
-    plan::outline(variant, job).is_some()
+    Game::of(variant, job).is_some_and(|game| Split::all(&game).next().is_some())
 }
 
 /// An upper bound on the bytes that the job holds at once.
 pub fn memory(variant: &Variant, job: Job) -> u64 {
-    Plan::new(variant, job).map_or(u64::MAX, |plan| plan.bytes())
+    let unlimited = Budget::new(u64::MAX);
+    Engine::new(variant, &unlimited)
+        .plan(job)
+        .map_or(u64::MAX, |plan| plan.bytes())
 }
 
 /// Gives each ply that has a position to `on_ply`, in ascending order.
@@ -74,6 +81,7 @@ struct Engine<'a> {
     variant: &'a Variant,
     budget: &'a Budget,
     path: Path,
+    choose_split: &'a dyn Fn(&Game) -> Option<Split>,
 }
 
 impl<'a> Engine<'a> {
@@ -82,6 +90,7 @@ impl<'a> Engine<'a> {
             variant,
             budget,
             path: Path::fastest(),
+            choose_split: &Split::best,
         }
     }
 
@@ -177,10 +186,13 @@ impl<'a> Engine<'a> {
 
     /// A job that this engine does not support is one that no memory would hold.
     fn plan(&self, job: Job) -> Result<Plan, Exceeded> {
-        Plan::new(self.variant, job).ok_or(Exceeded::Memory {
-            needed: Bytes(u64::MAX),
-            budget: Bytes(self.budget.memory()),
-        })
+        let plan = |game| (self.choose_split)(&game).map(|split| Plan::new(game, split, job));
+        Game::of(self.variant, job)
+            .and_then(plan)
+            .ok_or(Exceeded::Memory {
+                needed: Bytes(u64::MAX),
+                budget: Bytes(self.budget.memory()),
+            })
     }
 
     /// Reports a batch of one of the job's `passes`, which together count each position once.

@@ -16,9 +16,21 @@ pub fn counts(cells: usize) -> impl DoubleEndedIterator<Item = Count> {
 }
 
 /// The size of a class.
-pub fn fillings_with(cells: usize, [first, second]: Count) -> usize {
-    let choose = |n: usize, k: usize| (0..k).fold(1, |ways, i| ways * (n - i) / (i + 1));
+pub const fn fillings_with(cells: usize, [first, second]: Count) -> usize {
     choose(cells, first) * choose(cells - first, second)
+}
+
+/// A class is largest where the two marks and the empty cells are as near a third each as can be.
+pub const fn largest_class(cells: usize) -> usize {
+    fillings_with(cells, [cells / 3, (cells + 1) / 3])
+}
+
+const fn choose(n: usize, k: usize) -> usize {
+    if k == 0 {
+        1
+    } else {
+        choose(n - 1, k - 1) * n / k
+    }
 }
 
 pub fn count_of(filling: Filling) -> Count {

@@ -6,11 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use rayon::prelude::*;
 
 use super::bits::{ALL, NONE, Vector, place};
-use super::kernel::Scratch;
+use super::keys::IDENTITY;
 use super::layout::{Batch, Matrix};
 use super::pages::Pages;
 use super::part::{ByCount, Count, Direction, Filling, Step, count_of};
 use super::path::Path;
+use super::scratch::Scratch;
 use super::tables::Tables;
 use super::tile::{Counts, KeyNeighbour, Question, Task, Tile};
 
@@ -248,13 +249,16 @@ impl Sources<'_> {
             .filter_map(neighbour)
             .collect();
         by_key.sort_unstable_by_key(|neighbour| neighbour.symmetry);
+        let unturned = by_key.partition_point(|neighbour| neighbour.symmetry == IDENTITY);
+        let (straight, turned) = by_key.split_at(unturned);
         let same_key = |row| self.same_keys?.tile(row, keys.home(key).key);
         let tile = Tile {
             task,
             matrix,
             key,
             bits,
-            by_key: &by_key,
+            straight,
+            turned,
             by_row: row_part
                 .neighbour_class(row, task.step)
                 .and_then(same_key)

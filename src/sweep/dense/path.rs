@@ -3,7 +3,8 @@
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
 use super::isa::Plain;
-use super::kernel::{self, Scratch};
+use super::kernel;
+use super::scratch::Scratch;
 use super::tile::{Counts, Tile};
 
 /// A set of instructions that this processor has. Only [`Self::available`] makes one.

@@ -2,31 +2,16 @@
 
 use super::bits::Vector;
 use super::game::Game;
-use super::kernel::Scratch;
 use super::keys::Keys;
 use super::layout::Layout;
 use super::part::{Direction, fillings_with};
 use super::pass::Workspace;
 use super::path::Path;
+use super::scratch::Scratch;
 use super::split::Split;
 use super::tables::Tables;
 use crate::budget::{Budget, Bytes, Exceeded, Progress};
-use crate::game::{Grid, Side, Variant};
 use crate::sweep::Job;
-
-/// The game that a job plays and how its cells are shared out, if this engine can do the job.
-pub fn outline(variant: &Variant, job: Job) -> Option<(Game, Split)> {
-    if variant.binding_tokens().is_some() {
-        return None;
-    }
-    let board = variant.board;
-    let game = match job {
-        Job::SolveFrom(setup) => Game::new(board, setup.grid(), setup.turn()),
-        _ => Game::new(board, &Grid::new(board.rows(), board.cols()), Side::First),
-    }?;
-    let split = Split::best(&game)?;
-    Some((game, split))
-}
 
 pub struct Plan {
     pub game: Game,
@@ -38,8 +23,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(variant: &Variant, job: Job) -> Option<Self> {
-        let (game, split) = outline(variant, job)?;
+    pub fn new(game: Game, split: Split, job: Job) -> Self {
         let (depth, directions): (_, &[Direction]) = match job {
             Job::Sweep { depth } => (depth, &[Direction::Forward]),
             Job::Solve => (None, &[Direction::Forward, Direction::Backward]),
@@ -55,14 +39,14 @@ impl Plan {
         let ring_len = directions
             .iter()
             .map(|&direction| layout.ring_len(last, direction))
-            .max()?;
-        Some(Self {
+            .fold(0, usize::max);
+        Self {
             game,
             last,
             split,
             keys,
             ring_len,
-        })
+        }
     }
 
     pub fn bytes(&self) -> u64 {

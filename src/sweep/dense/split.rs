@@ -18,14 +18,14 @@ use super::part::{counts, fillings_with};
 /// A class of fillings must be numbered in 16 bits, which holds up to 12 cells.
 const MOST_KEY_CELLS: usize = 12;
 /// With more, the tiles in use no longer fit the second-level cache.
-const MOST_SIDE_CELLS: usize = 10;
+pub const MOST_SIDE_CELLS: usize = 10;
 /// What setting up a tile costs, in the time that one bit of it takes.
 const TILE_COST: f64 = 10_000.0;
 /// Likewise, the tables of one row or column.
 const FILLING_COST: f64 = 3_000.0;
 
 /// The cells of each part.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Split {
     pub key: Vec<usize>,
     pub rows: Vec<usize>,
@@ -35,13 +35,18 @@ pub struct Split {
 impl Split {
     /// The cheapest split, or `None` if the game has too many cells for any.
     pub fn best(game: &Game) -> Option<Self> {
-        let orbits = orbits(game);
-        (0..=MOST_KEY_CELLS)
-            .flat_map(|key| (0..=MOST_SIDE_CELLS).map(move |rows| (key, rows)))
-            .filter_map(|(key, rows)| Self::with_sizes(orbits.clone(), key, rows))
+        Self::all(game)
             .map(|split| (split.cost(game), split))
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map(|(_, split)| split)
+    }
+
+    /// One split for each combination of sizes that the orbits allow.
+    pub fn all(game: &Game) -> impl Iterator<Item = Self> + use<> {
+        let orbits = orbits(game);
+        (0..=MOST_KEY_CELLS)
+            .flat_map(|key| (0..=MOST_SIDE_CELLS).map(move |rows| (key, rows)))
+            .filter_map(move |(key, rows)| Self::with_sizes(orbits.clone(), key, rows))
     }
 
     fn with_sizes(mut orbits: Vec<Vec<usize>>, key: usize, rows: usize) -> Option<Self> {

@@ -5,7 +5,7 @@ use super::game::Game;
 use super::keys::Keys;
 use super::layout::Layout;
 use super::part::{ByCount, Count, Direction, Filling, Part, Step, bits, counts, fillings_with};
-use super::split::Split;
+use super::split::{MOST_SIDE_CELLS, Split};
 
 /// The numbers of [`GROUP`] fillings.
 pub type Numbers = [u16; GROUP];
@@ -73,8 +73,7 @@ pub struct MarkSets {
     pub of_row: Vec<u8>,
 }
 
-/// Ten cells have no more sets of one size.
-pub const MOST_MARK_SETS: usize = 252;
+const _: () = assert!(fillings_with(MOST_SIDE_CELLS, [MOST_SIDE_CELLS / 2, 0]) <= 1 << u8::BITS);
 
 impl MarkSets {
     fn new(part: &Part, class: &[Filling], side: usize) -> Self {

@@ -5,7 +5,7 @@ use std::ops::Add;
 use super::bits::Vector;
 use super::layout::Matrix;
 use super::part::{Direction, Filling, Step};
-use super::tables::Tables;
+use super::tables::{ColumnClass, RowClass, Tables};
 
 /// What the bits of a pass mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,10 +79,22 @@ pub struct Tile<'a> {
     pub matrix: &'a Matrix,
     pub key: Filling,
     pub bits: &'a mut [Vector],
-    /// Sorted by symmetry. They have the same shape as this tile.
-    pub by_key: &'a [KeyNeighbour<'a>],
+    /// The same rows and columns under other keys.
+    pub straight: &'a [KeyNeighbour<'a>],
+    /// Those that a symmetry other than the identity leads to, sorted by it.
+    pub turned: &'a [KeyNeighbour<'a>],
     /// The same columns and other rows, or empty if there is no such move.
     pub by_row: &'a [Vector],
     /// The same rows and other columns, or empty.
     pub by_column: &'a [Vector],
+}
+
+impl<'a> Tile<'a> {
+    pub fn rows(&self) -> &'a RowClass {
+        &self.task.tables.rows[self.matrix.shape.row]
+    }
+
+    pub fn columns(&self) -> &'a ColumnClass {
+        &self.task.tables.columns[self.matrix.shape.column]
+    }
 }
