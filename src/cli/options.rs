@@ -7,6 +7,55 @@ use globset::{Glob, GlobSet};
 
 use super::{Exit, terminal};
 use crate::batch::{self, Input, Shard};
+use crate::game::Movement;
+use crate::graph::{Count, StorageKind};
+use crate::script::hw8::Settings;
+use crate::script::{Dialect, Options, Source};
+
+/// How an input is read and answered.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Script options")]
+pub struct ScriptArgs {
+    /// How an HW8 graph is stored; the output is the same for all
+    #[arg(long, value_enum, default_value_t)]
+    storage: StorageKind,
+    /// What `evaluate` counts
+    #[arg(long, value_enum, default_value_t)]
+    count: Count,
+    /// Where `move` may take a token
+    #[arg(long, value_enum, default_value_t)]
+    movement: Movement,
+    /// Read inputs as this dialect [default: told from their first lines]
+    #[arg(long)]
+    dialect: Option<Dialect>,
+    /// Print Sheet 10's three questions (implies --dialect sheet10)
+    #[arg(long)]
+    prompts: bool,
+    /// Print a Sheet 10 game's final grid above its result
+    #[arg(long)]
+    board: bool,
+}
+
+impl ScriptArgs {
+    /// The options for inputs that are files.
+    pub fn options(&self) -> anyhow::Result<Options> {
+        anyhow::ensure!(
+            !(self.prompts && self.dialect == Some(Dialect::Hw8)),
+            "--prompts is for Sheet 10 inputs, and cannot go with --dialect hw8"
+        );
+        Ok(Options {
+            settings: Settings {
+                storage: self.storage,
+                count: self.count,
+                movement: self.movement,
+            },
+            dialect: self.dialect.or(self.prompts.then_some(Dialect::Sheet10)),
+            prompts: self.prompts,
+            board: self.board,
+            source: Source::File,
+        })
+    }
+}
 
 /// Which of the inputs that were found are used.
 #[derive(clap::Args)]

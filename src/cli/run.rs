@@ -1,10 +1,167 @@
-//! `noughts run`.
+//! `noughts run`: files and folders of inputs, in parallel.
 
-use super::{Context, Exit};
+use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::path::{Path, PathBuf};
+
+use super::options::{self, ScriptArgs, SelectArgs};
+use super::{Context, Exit, terminal};
+use crate::batch::{Batch, Console, Destination, Folder, Input, Record, Status};
+use crate::diagram::Style;
+use crate::script::Options;
+use crate::table::grouped;
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts run game.txt                           print one input's output
+  noughts run inputs/ --out out/                 write NAME.out, NAME.err and summary.csv
+  noughts run inputs/ --out out/ --diagrams svg  also draw each print_graph";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Input files, and folders to search for *.txt, *.in and *.hw8
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Write NAME.out, NAME.err and summary.csv here, instead of printing
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Draw the k-th print_graph, or a Sheet 10 game's final grid, as NAME.k.svg or NAME.k.dot
+    #[arg(long, value_name = "STYLE", requires = "out")]
+    diagrams: Option<Style>,
+    #[command(flatten)]
+    script: ScriptArgs,
+    #[command(flatten)]
+    select: SelectArgs,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Exit> {
-    anyhow::bail!("this verb is not built yet")
+pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let options = args.script.options()?;
+    let matching = args.select.matching(&args.paths)?;
+    // Both depend on all the shards, whose results are meant to be put together.
+    let destination = match &args.out {
+        Some(out) => Destination::Folder(Folder::new(out, args.diagrams, &matching)?),
+        None => Destination::Console {
+            headers: matching.len() > 1,
+        },
+    };
+    let inputs = args.select.sharded(matching);
+    if inputs.is_empty() {
+        return Ok(args.select.nothing_selected());
+    }
+    if args.select.list {
+        return options::list(&inputs);
+    }
+    let records = run_batch(&inputs, options, destination, context)?;
+    let exit = exit(&records);
+    if exit == Exit::NothingToDo {
+        terminal::error(
+            "nothing to run: no file that was found is an HW8 script or a Sheet 10 game",
+        );
+    } else if let Some(out) = &args.out {
+        terminal::note(format_args!(
+            "{}; see {}",
+            tally(&records),
+            out.join("summary.csv").display()
+        ));
+    } else if records.len() > 1 && records.iter().any(|record| record.status != Status::Ok) {
+        terminal::note(tally(&records));
+    }
+    Ok(exit)
+}
+
+/// What `run --out` does, for another verb: a record for each input, and the files in `out`.
+pub fn into_folder(
+    inputs: &[Input],
+    options: Options,
+    out: &Path,
+    context: &Context,
+) -> anyhow::Result<Vec<Record>> {
+    run_batch(
+        inputs,
+        options,
+        Destination::Folder(Folder::new(out, None, inputs)?),
+        context,
+    )
+}
+
+fn run_batch(
+    inputs: &[Input],
+    options: Options,
+    destination: Destination,
+    context: &Context,
+) -> anyhow::Result<Vec<Record>> {
+    // Output that scrolls by is its own progress, and a bar would be torn by it.
+    let scrolls = matches!(destination, Destination::Console { .. }) && io::stdout().is_terminal();
+    let bar = (!scrolls).then(|| terminal::progress_bar(inputs.len() as u64, "inputs"));
+    let progress = || bar.iter().for_each(|bar| bar.inc(1));
+    let batch = Batch {
+        inputs,
+        options,
+        budget: &context.budget,
+        destination,
+        progress: &progress,
+    };
+    Ok(batch.run(&mut Streams(BufWriter::with_capacity(
+        64 << 10,
+        io::stdout(),
+    )))?)
+}
+
+fn exit(records: &[Record]) -> Exit {
+    let exits = records.iter().filter_map(|record| match record.status {
+        Status::Ok => Some(Exit::Success),
+        Status::Errors => Some(Exit::Failed),
+        Status::Failed => Some(Exit::Trouble),
+        Status::Skipped => None,
+    });
+    exits.max().unwrap_or(Exit::NothingToDo)
+}
+
+/// As in `26 inputs: 20 ok, 5 with errors, 1 skipped`.
+pub fn tally(records: &[Record]) -> String {
+    let kinds = [
+        (Status::Ok, "ok"),
+        (Status::Errors, "with errors"),
+        (Status::Skipped, "skipped"),
+        (Status::Failed, "failed"),
+    ];
+    let parts = kinds.into_iter().filter_map(|(status, words)| {
+        let count = records
+            .iter()
+            .filter(|record| record.status == status)
+            .count() as u64;
+        (count > 0).then(|| format!("{} {words}", grouped(count)))
+    });
+    let noun = if records.len() == 1 {
+        "input"
+    } else {
+        "inputs"
+    };
+    format!(
+        "{} {noun}: {}",
+        grouped(records.len() as u64),
+        parts.collect::<Vec<_>>().join(", ")
+    )
+}
+
+struct Streams(BufWriter<Stdout>);
+
+impl Write for Streams {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).map_err(cannot_print)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush().map_err(cannot_print)
+    }
+}
+
+fn cannot_print(error: io::Error) -> io::Error {
+    io::Error::new(error.kind(), format!("cannot write the output: {error}"))
+}
+
+impl Console for Streams {
+    fn message(&mut self, text: &str) {
+        terminal::styled(text.trim_end());
+    }
 }

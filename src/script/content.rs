@@ -7,7 +7,6 @@ use super::hw8::Command;
 use super::opening::{Line, Opening};
 use super::parser::Parser;
 use super::sheet10::reader::{Entry, Reader};
-use super::word::Word;
 use super::words::Words;
 
 /// The well-formed part of an input. Each item comes with the line of its last word.
@@ -38,6 +37,16 @@ pub fn parse(reader: &mut dyn Read, dialect: Option<Dialect>) -> io::Result<Cont
     }
 }
 
+/// The numbers in one typed line, in any of the forms that an input may have, such as `(1, 2)`. The
+/// error names the first word that is none.
+pub fn numbers_in(line: &str) -> Result<Vec<i64>, String> {
+    let mut bytes = line.as_bytes();
+    let mut words = Words::new(&mut bytes);
+    std::iter::from_fn(|| words.take().ok()?)
+        .map(|word| word.whole_number())
+        .collect()
+}
+
 fn commands(mut parser: Parser) -> io::Result<Content> {
     let mut commands = Vec::new();
     while let Some(command) = parser.next_command()? {
@@ -49,7 +58,7 @@ fn commands(mut parser: Parser) -> io::Result<Content> {
 fn numbers(mut reader: Reader) -> io::Result<Content> {
     let (mut sizes, mut moves) = (Vec::new(), Vec::new());
     while let Some(entry) = reader.next_entry()? {
-        let line = reader.last_number().map_or(0, |word: &Word| word.line);
+        let line = reader.line();
         match entry {
             Entry::Size(size) => sizes.push((line, size)),
             Entry::Move { row, column } => moves.push((line, (row, column))),

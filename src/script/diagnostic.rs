@@ -21,14 +21,13 @@ const CONTEXT_CHARACTERS: usize = 60;
 pub enum Severity {
     Error,
     Warning,
-    /// About the whole input, and so without a line.
     Note,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub severity: Severity,
-    /// From 1; 0 in a note.
+    /// From 1, or 0 if it is about the whole input.
     pub line: u64,
     /// One line, free of control characters.
     pub message: String,
@@ -53,6 +52,11 @@ impl Diagnostic {
         Self::new(Severity::Warning, excerpt.line, message).quoting(excerpt)
     }
 
+    /// An error in reading a whole input, or in writing its output.
+    pub fn about_file(message: &str) -> Self {
+        Self::new(Severity::Error, 0, printable(message))
+    }
+
     fn quoting(self, excerpt: Excerpt) -> Self {
         Self {
             excerpt: Some(excerpt),
@@ -69,24 +73,23 @@ impl Diagnostic {
         self.severity == Severity::Error
     }
 
-    /// The diagnostic for the input called `path`, ending in a newline. With `{:#}` it has colour.
-    pub fn display<'a>(&'a self, path: &'a str) -> impl fmt::Display + 'a {
+    /// The first line, for the input called `path`, without a newline. With `{:#}` it has colour.
+    pub fn headline<'a>(&'a self, path: &'a str) -> impl fmt::Display + 'a {
         fmt::from_fn(move |f| {
-            let (label, colour) = match self.severity {
-                Severity::Error => ("error", AnsiColor::Red),
-                Severity::Warning => ("warning", AnsiColor::Yellow),
-                Severity::Note => ("note", AnsiColor::Cyan),
-            };
-            let style = if f.alternate() {
-                colour.on_default().bold()
-            } else {
-                Style::new()
-            };
             write!(f, "{}", printable(path))?;
-            if self.severity != Severity::Note {
+            if self.line > 0 {
                 write!(f, ":{}", self.line)?;
             }
-            writeln!(f, ": {style}{label}:{style:#} {}", self.message)?;
+            let (label, style) = self.label(f.alternate());
+            write!(f, ": {style}{label}:{style:#} {}", self.message)
+        })
+    }
+
+    /// The headline and the quoted line, ending in a newline. With `{:#}` they have colour.
+    pub fn display<'a>(&'a self, path: &'a str) -> impl fmt::Display + 'a {
+        fmt::from_fn(move |f| {
+            fmt::Display::fmt(&self.headline(path), f)?;
+            writeln!(f)?;
             let Some(Excerpt {
                 line,
                 text,
@@ -96,11 +99,27 @@ impl Diagnostic {
             else {
                 return Ok(());
             };
-            let number = line.to_string();
+            let (number, (_, style)) = (line.to_string(), self.label(f.alternate()));
             writeln!(f, " {number} | {text}")?;
             let (gutter, marks) = (" ".repeat(number.len()), "^".repeat(*width));
             writeln!(f, " {gutter} | {:indent$}{style}{marks}{style:#}", "")
         })
+    }
+
+    fn label(&self, coloured: bool) -> (&'static str, Style) {
+        let (label, colour) = match self.severity {
+            Severity::Error => ("error", AnsiColor::Red),
+            Severity::Warning => ("warning", AnsiColor::Yellow),
+            Severity::Note => ("note", AnsiColor::Cyan),
+        };
+        (
+            label,
+            if coloured {
+                colour.on_default().bold()
+            } else {
+                Style::new()
+            },
+        )
     }
 }
 

@@ -8,15 +8,19 @@ mod decode;
 mod diagnostic;
 pub mod hw8;
 mod keyword;
+mod observer;
 mod opening;
 mod parser;
+mod run;
 pub mod sheet10;
 mod word;
 mod words;
 
-pub use content::{Content, parse};
+pub use content::{Content, numbers_in, parse};
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Severity};
+pub use observer::{Observer, Step, Transcript};
+pub use run::{MAX_DIAGNOSTICS, Options, Source, Stopped, Summary, run};
 
 /// The two kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

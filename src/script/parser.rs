@@ -3,11 +3,11 @@
 use std::io;
 
 use super::diagnostic::Diagnostic;
-use super::hw8::Command;
+use super::hw8::{Command, Refusal};
 use super::keyword::{Guess, Keyword, MAX_PARTS, is_argument};
 use super::word::Word;
 use super::words::Words;
-use crate::game::Side;
+use crate::game::{Illegal, Side};
 
 /// The most numbers that a command takes.
 const MAX_NUMBERS: usize = 4;
@@ -59,21 +59,23 @@ impl<'a> Parser<'a> {
         self.last().line
     }
 
-    /// An error that marks the whole of the latest command.
-    pub fn refusal(&self, message: String) -> Diagnostic {
-        Diagnostic::error(self.current[0].excerpt_through(self.last()), message)
-    }
-
-    /// An error that marks these of the latest command's words, counted back from its last.
-    pub fn refusal_at(&self, from: usize, through: usize, message: String) -> Diagnostic {
-        let word = |back: usize| {
-            self.current
-                .iter()
-                .rev()
-                .nth(back)
-                .unwrap_or(&self.current[0])
+    /// The error for the latest command, which marks the words that are at fault.
+    pub fn refusal(&self, refusal: &Refusal) -> Diagnostic {
+        let last = self.current.len() - 1;
+        // `place` and `move` have one-word names, then the side, then one square or two.
+        let (from, through) = match refusal {
+            Refusal::BoardSize(_)
+            | Refusal::Depth(_)
+            | Refusal::Limit(_)
+            | Refusal::LimitBelowPlaced(..) => (last, last),
+            Refusal::Illegal(Illegal::Turn(_)) => (1, 1),
+            Refusal::Illegal(Illegal::NotOwn(..)) => (2, 3),
+            Refusal::Illegal(Illegal::OffBoard { .. }) => (2, last),
+            Refusal::Illegal(Illegal::Occupied(..) | Illegal::NotAdjacent(..)) => (last - 1, last),
+            _ => (0, last),
         };
-        Diagnostic::error(word(from).excerpt_through(word(through)), message).on_line(self.line())
+        let excerpt = self.current[from].excerpt_through(&self.current[through]);
+        Diagnostic::error(excerpt, refusal.to_string()).on_line(self.line())
     }
 
     fn last(&self) -> &Word {
@@ -150,7 +152,11 @@ impl<'a> Parser<'a> {
     fn interpret(&self, keyword: Keyword, name_length: usize) -> Result<Command, Diagnostic> {
         let (side, [a, b, c, d]) = self.values(keyword, name_length)?;
         if let Some(missing) = keyword.parameters().get(self.current.len() - name_length) {
-            return Err(self.refusal(format!("{missing} is missing; write `{}`", keyword.usage())));
+            let message = format!("{missing} is missing; write `{}`", keyword.usage());
+            return Err(Diagnostic::error(
+                self.current[0].excerpt_through(self.last()),
+                message,
+            ));
         }
         Ok(match keyword {
             Keyword::Place => Command::Place { side, to: (a, b) },

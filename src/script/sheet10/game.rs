@@ -63,6 +63,10 @@ impl Sizes {
 pub struct Game(GridGame);
 
 impl Game {
+    pub fn as_grid_game(&self) -> &GridGame {
+        &self.0
+    }
+
     pub fn grid(&self) -> &Grid {
         self.0.grid()
     }

@@ -3,6 +3,7 @@
 mod game;
 pub(super) mod phrases;
 pub(super) mod reader;
+mod referee;
 
 pub use game::{Game, Sizes, mark};
 pub use phrases::{QUESTIONS, result_line};

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::phrases;
-use crate::script::diagnostic::{Diagnostic, Excerpt};
+use crate::script::diagnostic::{Diagnostic, Severity};
 use crate::script::word::{Number, Word};
 use crate::script::words::Words;
 
@@ -29,6 +29,7 @@ pub(in crate::script) struct Reader<'a> {
     /// The first word of the latest move.
     move_start: Option<Word>,
     last_number: Option<Word>,
+    dropped_line: u64,
     layout: Layout,
 }
 
@@ -41,6 +42,7 @@ impl<'a> Reader<'a> {
             row: None,
             move_start: None,
             last_number: None,
+            dropped_line: 1,
             layout,
         }
     }
@@ -91,6 +93,7 @@ impl<'a> Reader<'a> {
 
     fn drop_line(&mut self, word: &Word, problem: &str) -> io::Result<Entry> {
         self.words.skip_line_after(word)?;
+        self.dropped_line = word.line;
         self.layout.on_line = 0;
         let mut message = if self.sizes_read < HEADER_NUMBERS {
             format!("{problem}; a game starts with ROWS COLUMNS LINE, such as `3 3 3`")
@@ -99,7 +102,7 @@ impl<'a> Reader<'a> {
         };
         if let Some((row, start)) = self.row.take() {
             message.push_str(&format!(", so the row {row} before it is dropped too"));
-            self.last_number = Some(start);
+            (self.move_start, self.last_number) = (None, Some(start));
         }
         Ok(Entry::Problem(Diagnostic::error(word.excerpt(), message)))
     }
@@ -116,13 +119,19 @@ impl<'a> Reader<'a> {
         self.row.is_some()
     }
 
-    /// The move that was just returned, marked in its line.
-    pub fn move_excerpt(&self) -> Option<Excerpt> {
-        Some(
-            self.move_start
-                .as_ref()?
-                .excerpt_through(self.last_number.as_ref()?),
-        )
+    /// The line of the last number, or of the last word if there was no number.
+    pub fn line(&self) -> u64 {
+        self.last_number()
+            .map_or(self.dropped_line, |word| word.line)
+    }
+
+    /// An error that marks the latest size or move.
+    pub fn error(&self, message: String) -> Diagnostic {
+        let Some(last) = self.last_number() else {
+            return Diagnostic::new(Severity::Error, self.line(), message);
+        };
+        let first = self.move_start.as_ref().filter(|_| !self.is_mid_move());
+        Diagnostic::error(first.unwrap_or(last).excerpt_through(last), message)
     }
 
     /// A warning that the last move gave rise to, for when no further entry will be asked for.

@@ -1,0 +1,116 @@
+//! What became of each input of a batch, and its row in summary.csv.
+
+use std::io;
+use std::time::Duration;
+
+use super::Input;
+use crate::script::{Diagnostic, Dialect, Summary};
+use crate::table::{Value, row};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Status {
+    Ok,
+    /// Something in it was refused, or it was named and has nothing to run.
+    Errors,
+    /// It was found in a folder and has nothing to run.
+    Skipped,
+    /// It could not be read, or its output could not be written.
+    Failed,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ok => "ok",
+            Self::Errors => "errors",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Record {
+    pub status: Status,
+    /// Absent if the input was skipped or failed.
+    pub summary: Option<Summary>,
+    pub time: Duration,
+}
+
+impl Record {
+    pub(super) const COLUMNS: [&str; 9] = [
+        "input",
+        "dialect",
+        "status",
+        "commands",
+        "errors",
+        "result",
+        "peak_nodes",
+        "peak_links",
+        "time_ns",
+    ];
+
+    pub(super) fn row(&self, input: &Input) -> Vec<Value> {
+        let script = self
+            .summary
+            .filter(|summary| summary.dialect == Some(Dialect::Hw8));
+        row![
+            input.label(),
+            self.summary
+                .and_then(|summary| summary.dialect)
+                .map(Dialect::name),
+            self.status.name(),
+            self.summary.map(|summary| summary.commands),
+            self.summary.map(|summary| summary.errors),
+            self.summary.and_then(|summary| summary.result),
+            script.map(|summary| summary.peak_nodes),
+            script.map(|summary| summary.peak_links),
+            self.summary
+                .map(|_| u64::try_from(self.time.as_nanos()).unwrap_or(u64::MAX)),
+        ]
+    }
+}
+
+/// How one attempt at an input ended.
+pub(super) enum Ending {
+    /// With the messages that are still to be shown.
+    Ran(Summary, String),
+    Skipped,
+    Failed(String),
+    /// It needs more than it may have beside other inputs.
+    RunAlone,
+}
+
+impl Ending {
+    pub fn unreadable(error: &io::Error) -> Self {
+        Self::Failed(format!("cannot read it: {error}"))
+    }
+
+    /// The record and the messages of an input that needs no further attempt.
+    pub fn settle(self, input: &Input, time: Duration) -> Option<(Record, String)> {
+        let (status, summary, messages) = match self {
+            Self::Ran(summary, messages) if summary.errors == 0 => {
+                (Status::Ok, Some(summary), messages)
+            }
+            Self::Ran(summary, messages) => (Status::Errors, Some(summary), messages),
+            Self::Skipped => (Status::Skipped, None, String::new()),
+            Self::Failed(reason) => {
+                let error = Diagnostic::about_file(&reason);
+                (
+                    Status::Failed,
+                    None,
+                    format!("{:#}", error.display(&input.label())),
+                )
+            }
+            Self::RunAlone => return None,
+        };
+        Some((
+            Record {
+                status,
+                summary,
+                time,
+            },
+            messages,
+        ))
+    }
+}
