@@ -1,4 +1,35 @@
-//! Batch analysis and benchmarks for tic-tac-toe game graphs.
+//! Tic-tac-toe game graphs: build them with HW8 commands, or count whole games ply by ply.
+//!
+//! This is the small library beside the `noughts` program. It never prints or exits, and works
+//! in parallel on the rayon pool that it is called in.
+//!
+//! An [`Interpreter`] answers HW8 scripts:
+//!
+//! ```
+//! let mut interpreter = noughts::Interpreter::default();
+//! let mut output = Vec::new();
+//! interpreter.run("new_board 3 \n create_graph 9", &mut output)?;
+//! assert_eq!(interpreter.nodes(), 5478);
+//!
+//! interpreter.run("place x 1 1 \n evaluate", &mut output)?;
+//! assert!(output.starts_with(b"evaluate: o to move\n"));
+//!
+//! let refusal = interpreter.run("place x 0 0", &mut output).unwrap_err();
+//! assert_eq!(refusal.to_string(), "line 1: it is o's turn");
+//! # Ok::<(), noughts::Error>(())
+//! ```
+//!
+//! [`sweep()`] counts the positions of a [`Variant`] without keeping its graph:
+//!
+//! ```
+//! use noughts::{Engine, Variant};
+//!
+//! let mut variant = Variant::new("3".parse()?);
+//! variant.merged = true;
+//! let plies = noughts::sweep(&variant, Engine::Auto, None)?;
+//! assert_eq!(plies.iter().map(|ply| ply.nodes).sum::<u64>(), 765);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod batch;
 mod budget;
@@ -6,6 +37,7 @@ mod check;
 mod cli;
 mod diagram;
 mod dice;
+mod error;
 mod files;
 #[cfg(fuzzing)]
 #[doc(hidden)]
@@ -18,6 +50,12 @@ mod report;
 mod script;
 mod sweep;
 mod table;
+
+pub use error::Error;
+pub use game::{Board, BoardError, Movement, Variant};
+pub use graph::{Count, StorageKind};
+pub use script::hw8::{Interpreter, Settings};
+pub use sweep::{Engine, Ply, sweep};
 
 // What the `noughts` program is made of. These two are not part of the library's interface.
 #[doc(hidden)]

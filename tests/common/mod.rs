@@ -14,7 +14,9 @@ pub fn noughts() -> Command {
 
 /// A path below the project's data folder.
 pub fn data(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("data").join(path)
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("data")
+        .join(path)
 }
 
 /// How a run ended and what it printed.

@@ -2,10 +2,12 @@
 
 mod command;
 mod game;
+mod interpreter;
 mod refusal;
 mod render;
 mod session;
 
 pub use command::Command;
+pub use interpreter::Interpreter;
 pub use refusal::{Failure, Refusal};
 pub use session::{Session, Settings, Size};

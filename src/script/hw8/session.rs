@@ -10,9 +10,13 @@ use crate::graph::{Count, Evaluation, Snapshot, StorageKind};
 
 /// The choices that a script cannot make for itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Settings {
+    /// The containers that hold the graph.
     pub storage: StorageKind,
+    /// What `evaluate` counts.
     pub count: Count,
+    /// Where a token may move.
     pub movement: Movement,
 }
 
