@@ -66,6 +66,10 @@ impl Rivals {
         expected
     }
 
+    fn is_over(&self) -> bool {
+        (self.model.position.iter()).any(|position| self.model.game.result(position).is_some())
+    }
+
     fn legal_move(&self, random: &mut Rng) -> Option<Command> {
         let position = self.model.position.as_ref()?;
         let played = random.choice(self.model.game.moves(position))?;
@@ -131,7 +135,9 @@ fn random_scripts(seeds: RangeInclusive<u64>, sizes: &[i64], deepest: i64, lengt
                 (_, 18..30) => Command::Evaluate,
                 (_, 30..36) => Command::Play(mark, None, square(random)),
                 (_, 36..42) => Command::Play(mark, Some(square(random)), square(random)),
-                _ => rivals.legal_move(random).unwrap_or(Command::NewBoard(0)),
+                (_, 42) => Command::NewBoard([0, 33][random.usize(..2)]),
+                (_, 70..) if rivals.is_over() => Command::NewBoard(n),
+                _ => rivals.legal_move(random).unwrap_or(Command::NewBoard(n)),
             };
             *if rivals.run(command) {
                 &mut accepted
@@ -181,26 +187,12 @@ fn a_wide_board_is_won_on_its_last_diagonal() {
 /// Layers this large are split into partitions and expanded on several threads.
 #[test]
 fn parallel_layers_keep_the_serial_ids() {
-    let openings: [&[Command]; 3] = [
-        &[Command::NewBoard(7), Command::CreateGraph(3)],
-        &[
-            Command::NewBoard(5),
-            Command::Merge,
-            Command::Play('x', None, (0, 1)),
-            Command::CreateGraph(4),
-        ],
-        &[
-            Command::NewBoard(4),
-            Command::Tokens(2),
-            Command::Play('x', None, (0, 1)),
-            Command::CreateGraph(5),
-        ],
+    let scripts = [
+        "new_board 7 create_graph 3 print_graph place x 3 3",
+        "new_board 5 merge_rotations_and_flips place x 0 1 create_graph 4 print_graph place o 3 3",
+        "new_board 4 maximum_tokens 2 place x 0 1 create_graph 5 print_graph place o 3 3",
     ];
-    let outputs = |opening: &[Command], storage, threads| {
-        let script: String = opening
-            .iter()
-            .map(|command| format!("{command}\n"))
-            .collect();
+    let output = |script: &str, storage, threads| {
         let mut settings = Settings::default();
         settings.storage = storage;
         let mut out = Vec::new();
@@ -208,22 +200,17 @@ fn parallel_layers_keep_the_serial_ids() {
             .num_threads(threads)
             .build()
             .unwrap();
-        let script = script + "print_graph place x 3 3 print_graph evaluate";
-        let script = if opening.len() > 2 {
-            script.replace("x 3 3", "o 3 3")
-        } else {
-            script
-        };
+        let script = format!("{script} print_graph evaluate");
         pool.install(|| Interpreter::new(settings).run(&script, &mut out))
             .unwrap();
         out
     };
-    for opening in openings {
-        let serial = outputs(opening, StorageKind::Hash, 1);
+    for script in scripts {
+        let serial = output(script, StorageKind::Hash, 1);
         for threads in [1, 3] {
             assert!(
-                outputs(opening, StorageKind::Compact, threads) == serial,
-                "{opening:?} on {threads}"
+                output(script, StorageKind::Compact, threads) == serial,
+                "{script} on {threads}"
             );
         }
     }
