@@ -105,6 +105,12 @@ fn gather_columns<const KEEP: bool>(gather: &Gather, from: &[Block], to: &mut [B
 #[inline(always)]
 pub fn keep_columns(tile: &mut Tile, strip: usize) {
     let steps = tile.rows().links.steps(tile.task.step);
+    // A backward pass may start before the board is full, with moves but no tile that they lead to.
+    let each = if tile.by_row.is_empty() {
+        0
+    } else {
+        steps.each
+    };
     let other_len = tile.by_row.len() / tile.columns().real.len();
     let other_rows = &tile.by_row[strip * other_len..][..other_len];
     let start = strip * tile.matrix.strip_len;
@@ -117,7 +123,7 @@ pub fn keep_columns(tile: &mut Tile, strip: usize) {
                 rows[i] = or(rows[i], same[i]);
             }
         }
-        for numbers in &steps.numbers[nth * steps.each..][..steps.each] {
+        for numbers in &steps.numbers[nth * each..][..each] {
             or_rows(&mut rows, other_rows, numbers);
         }
         *group = rows;

@@ -26,10 +26,9 @@ pub const fn largest_class(cells: usize) -> usize {
 }
 
 const fn choose(n: usize, k: usize) -> usize {
-    if k == 0 {
-        1
-    } else {
-        choose(n - 1, k - 1) * n / k
+    match k {
+        0 => 1,
+        _ => choose(n - 1, k - 1) * n / k,
     }
 }
 
