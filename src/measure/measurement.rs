@@ -34,6 +34,31 @@ impl Status {
     }
 }
 
+/// Why a case gave no times.
+#[derive(Clone, Debug)]
+pub struct Stop {
+    pub status: Status,
+    pub reason: String,
+    /// No other case would fare better: a program cannot be started.
+    pub fatal: bool,
+}
+
+impl Stop {
+    /// A stop for this case alone.
+    pub fn new(status: Status, reason: impl ToString) -> Stop {
+        Stop {
+            status,
+            reason: reason.to_string(),
+            fatal: false,
+        }
+    }
+
+    /// The time for the case is used up.
+    pub fn out_of_time() -> Stop {
+        Stop::new(Status::Timeout, "it used up its time (--budget)")
+    }
+}
+
 /// A count that is the same on every run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Counter {
@@ -111,7 +136,7 @@ impl IndexMut<Counter> for Counts {
 }
 
 /// The nodes and links of a graph.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Extent {
     pub nodes: u64,
     pub links: u64,
@@ -149,6 +174,14 @@ impl Measurement {
             status,
             ..Measurement::default()
         }
+    }
+
+    /// The graph that the cost depends on: the one that was left, or else the one that was dropped.
+    pub fn size(&self) -> Option<Extent> {
+        self.after
+            .filter(|size| size.nodes > 0)
+            .or(self.before)
+            .or(self.after)
     }
 
     /// The wall times in nanoseconds.

@@ -13,8 +13,6 @@ use crate::measure::{Block, Label, Measurement, Operation, Trial};
 
 const SHIPPED: &str = include_str!("../../data/claims.toml");
 const LARGEST_FILE: usize = 64 << 10;
-/// The most trials that the grids of one file may ask for.
-const MOST_TRIALS: usize = 100_000;
 /// In `storages`: every program that does not bear a storage's name.
 const ANY_PROGRAM: &str = "programs";
 
@@ -74,6 +72,9 @@ impl FromStr for Claim {
 }
 
 impl Claims {
+    /// The most trials that one file, or one command line, may ask for.
+    pub const MOST_TRIALS: usize = 50_000;
+
     /// The claims that REPORT.md makes.
     pub fn shipped() -> Result<Claims> {
         Claims::parse(SHIPPED).context("the built-in claims")
@@ -112,10 +113,11 @@ impl Claims {
             .claims
             .iter()
             .flat_map(|claim| file.trials(claim))
-            .nth(MOST_TRIALS);
+            .nth(Self::MOST_TRIALS);
         ensure!(
             too_many.is_none(),
-            "the grids ask for more than {MOST_TRIALS} cases"
+            "the grids ask for more than {} cases",
+            Self::MOST_TRIALS
         );
         Ok(file)
     }

@@ -61,13 +61,6 @@ impl Expression {
             .iter()
             .any(|variable| *variable != Variable::Side)
     }
-
-    /// Whether it names the graph as the command found it.
-    pub fn is_about_old_graph(&self) -> bool {
-        [Variable::NodesBefore, Variable::LinksBefore]
-            .iter()
-            .any(|old| self.variables.contains(old))
-    }
 }
 
 impl Term {

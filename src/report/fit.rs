@@ -85,7 +85,6 @@ impl Verdict {
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
     pub trial: Trial,
-    /// The size of the graph that the claim speaks of.
     pub nodes: u64,
     pub claimed: f64,
     pub measured: f64,
@@ -197,17 +196,12 @@ fn points(cases: &Cases, quantity: Quantity, claim: &Expression) -> (Vec<Point>,
         let Some(claimed) = claim.evaluate(&|variable| value(variable, trial, case)) else {
             continue;
         };
-        let size = if claim.is_about_old_graph() {
-            case.before
-        } else {
-            case.after
-        };
-        let size = size.unwrap_or_default();
+        let size = case.size().unwrap_or_default();
         if claim.is_about_a_graph() && size.nodes < FEWEST_NODES {
             continue;
         }
         // Cases come by ascending depth, so the first to reach the whole game stands for the rest.
-        if !seen.insert((trial.flags, trial.n, size.nodes, size.links)) {
+        if !seen.insert((trial.flags, trial.n, case.before, case.after)) {
             shortfall = "the graph stopped growing";
             continue;
         }

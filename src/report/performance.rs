@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::units::{self, factor, figure, quotient};
 use crate::measure::statistics::Summary;
-use crate::measure::{Counter, Extent, Flags, Label, Measurement, Operation, Trial, Workload};
+use crate::measure::{Counter, Extent, Flags, Label, Measurement, Trial, Workload};
 use crate::table::{Table, Value, grouped, row};
 
 /// Beyond this many programs, columns side by side cannot be read.
@@ -25,14 +25,8 @@ impl Cases<'_> {
         Some(self.of(label)?.time()?.median)
     }
 
-    /// The graph that a command's cost depends on: `new_board` leaves none, but drops one.
-    fn size(&self, workload: &Workload) -> Option<Extent> {
-        let drops = workload
-            .trial()
-            .is_some_and(|trial| trial.operation == Operation::NewBoard);
-        self.0
-            .values()
-            .find_map(|case| if drops { case.before } else { case.after })
+    fn size(&self) -> Option<Extent> {
+        self.0.values().find_map(|case| case.size())
     }
 
     fn branching(&self) -> Option<f64> {
@@ -65,7 +59,7 @@ impl<'a> Rows<'a> {
     /// The same rows, smallest graph first.
     pub fn by_size(mut self) -> Self {
         self.0
-            .sort_by_key(|(workload, cases)| cases.size(workload).map_or(u64::MAX, |s| s.nodes));
+            .sort_by_key(|(_, cases)| cases.size().map_or(u64::MAX, |s| s.nodes));
         self
     }
 
@@ -105,7 +99,7 @@ impl<'a> Rows<'a> {
                 .into_iter()
                 .zip(&names)
                 .filter(|(_, (_, shown))| *shown);
-            let size = cases.size(workload);
+            let size = cases.size();
             let sizes = row![size.map(|size| size.nodes), size.map(|size| size.links)];
             let cells = cells(cases, size.unwrap_or_default());
             table.push(
@@ -181,7 +175,7 @@ impl<'a> Rows<'a> {
             let boards = trial
                 .map(|trial| 3f64.powf((trial.n as f64).powi(2)))
                 .filter(finite);
-            let nodes = cases.size(workload).map(|size| size.nodes as f64);
+            let nodes = cases.size().map(|size| size.nodes as f64);
             row.extend([
                 figure(cases.branching()),
                 figure(tree),
@@ -203,7 +197,7 @@ impl<'a> Rows<'a> {
         let columns = ["n", "d", "nodes", "merged", "fewer by"].map(String::from);
         let speed_ups = labels.iter().map(|label| format!("{label} faster by"));
         let mut table = Table::new(columns.into_iter().chain(speed_ups));
-        for (trial, (workload, merged)) in by_trial.iter().filter(|(trial, _)| trial.flags.merged) {
+        for (trial, (_, merged)) in by_trial.iter().filter(|(trial, _)| trial.flags.merged) {
             let flags = Flags {
                 merged: false,
                 ..trial.flags
@@ -211,8 +205,7 @@ impl<'a> Rows<'a> {
             let Some((_, plain)) = by_trial.get(&Trial { flags, ..*trial }) else {
                 continue;
             };
-            let [all, few] =
-                [plain, merged].map(|cases| cases.size(workload).map(|size| size.nodes));
+            let [all, few] = [plain, merged].map(|cases| cases.size().map(|size| size.nodes));
             let saving = factor(all.map(|all| all as f64), few.map(|few| few as f64));
             let mut cells = row![trial.n, trial.d, all, few, saving];
             cells.extend(
@@ -229,9 +222,9 @@ impl<'a> Rows<'a> {
     pub fn crossover(&self) -> Option<String> {
         let [list, hash, _] = Label::STORAGES.map(|name| Label(name.into()));
         let mut races: Vec<(u64, f64)> = (self.0.iter())
-            .filter_map(|(workload, cases)| {
+            .filter_map(|(_, cases)| {
                 Some((
-                    cases.size(workload)?.nodes,
+                    cases.size()?.nodes,
                     quotient(cases.median(&list), cases.median(&hash))?,
                 ))
             })
@@ -260,11 +253,8 @@ impl<'a> Rows<'a> {
 
     /// For each storage, its median times against the size of the graph.
     pub fn times_by_nodes(&self, label: &Label) -> Vec<(f64, f64)> {
-        let point = |(workload, cases): &(&Workload, Cases)| {
-            Some((
-                cases.size(workload)?.nodes.max(1) as f64,
-                cases.median(label)?,
-            ))
+        let point = |(_, cases): &(&Workload, Cases)| {
+            Some((cases.size()?.nodes.max(1) as f64, cases.median(label)?))
         };
         self.0.iter().filter_map(point).collect()
     }
