@@ -243,9 +243,13 @@ impl<B: Bits> Rules<B> {
     #[inline(always)]
     pub fn for_each_child(&self, marks: Marks<B>, mut visit: impl FnMut(Marks<B>, Orientation)) {
         let Some(symmetries) = &self.symmetries else {
-            return self.for_each_move(marks, |from, to| {
-                visit(marks.after(changed(from, to)), Orientation::default());
-            });
+            return self.for_each_move(
+                marks,
+                #[inline(always)]
+                |from, to| {
+                    visit(marks.after(changed(from, to)), Orientation::default());
+                },
+            );
         };
         // Only a symmetry that minimises the waiting side's marks can minimise a child.
         let (mover, ties) = symmetries.least(marks.waiting);
@@ -256,10 +260,14 @@ impl<B: Bits> Rules<B> {
         };
         if ties.is_power_of_two() {
             let symmetry = ties.trailing_zeros() as usize;
-            return self.for_each_move(marks, |from, to| {
-                let waiting = image(symmetry, from, to);
-                visit(Marks { mover, waiting }, Orientation(symmetry as u8));
-            });
+            return self.for_each_move(
+                marks,
+                #[inline(always)]
+                |from, to| {
+                    let waiting = image(symmetry, from, to);
+                    visit(Marks { mover, waiting }, Orientation(symmetry as u8));
+                },
+            );
         }
         // Several do, so two moves may be mirror images of each other.
         let mut children = Vec::with_capacity(self.move_count(marks));

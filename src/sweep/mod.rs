@@ -1,5 +1,6 @@
 //! Expanding and solving whole games, on the engine that suits the job.
 
+pub mod chunk;
 mod dense;
 mod job;
 mod layered;

@@ -4,12 +4,15 @@ use std::io;
 
 use rayon::prelude::*;
 
-use super::layer::{Chunk, Layer};
 use super::memory::partitioning;
 use crate::budget::{Budget, Exceeded, Progress, Silent};
 use crate::game::{Bits, Marks, Position, Rules, Side, Variant};
+use crate::sweep::chunk::Chunk;
 use crate::sweep::partition::{KeySet, Partitioning};
 use crate::sweep::{Job, Ply, Stopped};
+
+/// The keys of one ply. Chunk `p` holds the children that partition `p` found.
+pub(super) type Layer<B> = Vec<Chunk<B>>;
 
 pub(super) struct Expansion<'a, B> {
     pub rules: Rules<B>,
@@ -132,10 +135,7 @@ impl<'a, B: Bits> Expansion<'a, B> {
     ) -> Result<(Chunk<B>, Found), Exceeded> {
         self.budget.check_time()?;
         let ply = layers.len();
-        parents.clear();
-        for chunk in &layers[ply - 1] {
-            parents.extend(&chunk.keys[chunk.column(partition)]);
-        }
+        Chunk::gather(&layers[ply - 1], partition, parents);
         if parents.is_empty() {
             return Ok((Chunk::EMPTY, Found::default()));
         }
@@ -146,10 +146,14 @@ impl<'a, B: Bits> Expansion<'a, B> {
         let known = children.keys().len();
         let mut links = 0;
         for &parent in parents.iter() {
-            self.rules.for_each_child(parent, |key, _| {
-                links += 1;
-                children.insert(key, &mut Silent);
-            });
+            self.rules.for_each_child(
+                parent,
+                #[inline(always)]
+                |key, _| {
+                    links += 1;
+                    children.insert(key, &mut Silent);
+                },
+            );
         }
         let (chunk, found) = self.classify(&children.keys()[known..], ply)?;
         self.budget.report(Progress::Advanced(found.nodes));

@@ -1,7 +1,6 @@
 //! The layered engine: any rules, a ply at a time, keeping keys and no links.
 
 mod expansion;
-mod layer;
 mod memory;
 mod retrograde;
 mod score;

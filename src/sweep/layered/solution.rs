@@ -4,12 +4,12 @@ use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::expansion::Expansion;
-use super::layer::{Chunk, Layer};
+use super::expansion::{Expansion, Layer};
 use super::retrograde::Retrograde;
 use super::score::Score;
 use crate::budget::{Budget, Exceeded, Progress, Silent};
 use crate::game::{Bits, Position, Side, Variant};
+use crate::sweep::chunk::Chunk;
 use crate::sweep::partition::KeySet;
 use crate::sweep::{Job, MoveValue, Stopped, Value, Values};
 
@@ -74,11 +74,15 @@ impl<'a, B: Bits> Solution<'a, B> {
         for (chunk, scores) in self.layers[ply].iter().zip(&self.scores[ply]) {
             for place in chunk.column(partition) {
                 let mut best = Score(0).merit();
-                rules.for_each_child(chunk.keys[place], |key, _| {
-                    if let Some(child) = children.find(key, &mut Silent) {
-                        best = best.max(merits[child]);
-                    }
-                });
+                rules.for_each_child(
+                    chunk.keys[place],
+                    #[inline(always)]
+                    |key, _| {
+                        if let Some(child) = children.find(key, &mut Silent) {
+                            best = best.max(merits[child]);
+                        }
+                    },
+                );
                 scores[place].store(Score::from_merit(best).0, Relaxed);
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! Links from are not stored; they are derived when asked for.
 
+mod brood;
 mod expand;
 mod index;
 

@@ -1,23 +1,19 @@
-//! The keys of one ply, kept so that the next expansion needs no pass to partition them.
+//! Positions sorted by the partition that will expand them, with the finished games last.
 //!
-//! Chunk `p` holds the children that partition `p` found. Within it they are sorted by the
-//! partition that will expand them, with the finished games last:
+//! A ply is a list of chunks, so each thread can sort its own, and a partition's parents are
+//! one column:
 //!
 //! ```text
 //! chunk 0   | for 0 | for 1 | … | finished |
 //! chunk 1   | for 0 | for 1 | … | finished |
 //! ```
-//!
-//! So a partition's parents are one column, and its children become one row.
 
 use std::ops::Range;
 
 use crate::budget::{Exceeded, filled};
 use crate::game::{Bits, Marks};
 
-pub(super) type Layer<B> = Vec<Chunk<B>>;
-
-pub(super) struct Chunk<B> {
+pub struct Chunk<B> {
     pub keys: Vec<Marks<B>>,
     /// Where each column starts. Empty if there are no keys.
     starts: Vec<u32>,
@@ -29,7 +25,7 @@ impl<B: Bits> Chunk<B> {
         starts: Vec::new(),
     };
 
-    /// Sorts `keys` by their `columns`. Column `partitions` is that of the finished games.
+    /// Sorts `keys` by their `columns`, stably. Column `partitions` is that of the finished games.
     pub fn sorted(keys: &[Marks<B>], columns: &[u16], partitions: usize) -> Result<Self, Exceeded> {
         if keys.is_empty() {
             return Ok(Self::EMPTY);
@@ -43,7 +39,7 @@ impl<B: Bits> Chunk<B> {
         }
         // Each entry is now the end of its column, and counts down to the start.
         let mut sorted = filled(Marks::NONE, keys.len())?;
-        for (&key, &column) in keys.iter().zip(columns) {
+        for (&key, &column) in keys.iter().zip(columns).rev() {
             let start = &mut starts[usize::from(column)];
             *start -= 1;
             sorted[*start as usize] = key;
@@ -60,6 +56,14 @@ impl<B: Bits> Chunk<B> {
         match self.starts.get(partition..partition + 2) {
             Some(&[start, end]) => start as usize..end as usize,
             _ => 0..0,
+        }
+    }
+
+    /// Replaces `keys` with one partition's column of every chunk.
+    pub fn gather(chunks: &[Self], partition: usize, keys: &mut Vec<Marks<B>>) {
+        keys.clear();
+        for chunk in chunks {
+            keys.extend(&chunk.keys[chunk.column(partition)]);
         }
     }
 
