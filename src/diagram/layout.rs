@@ -13,10 +13,10 @@ use super::excerpt::Excerpt;
 
 const NODE_GAP: f64 = 14.0;
 const WAYPOINT_GAP: f64 = 8.0;
-const MIN_ROW_GAP: f64 = 40.0;
+const MIN_ROW_GAP: f64 = 44.0;
 const MAX_ROW_GAP: f64 = 280.0;
-/// Rows move apart until no arrow is flatter than this.
-const MIN_SLOPE: f64 = 0.2;
+/// Rows move apart until no arrow is flatter than this, or the gap is at its widest.
+const MIN_SLOPE: f64 = 0.35;
 const BALANCING_ROUNDS: usize = 60;
 
 #[derive(Clone, Copy, Debug)]

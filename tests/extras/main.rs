@@ -3,5 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod diagrams;
 mod dice;
+mod picture;
+mod play;
 mod shell;

@@ -31,11 +31,12 @@ pub fn graph(excerpt: &Excerpt) -> String {
             node.id,
             result.unwrap_or_default()
         );
+        body += &tooltip(excerpt, place);
         body += &card.draw(excerpt, node, corner);
         // Arrows belong to the node they leave, so that pointing at it can light them up.
         for (&link, pieces) in excerpt.links.iter().zip(&layout.arrows) {
             if link.0 == place {
-                body += &arrow(pieces, excerpt.nodes[link.1].id, excerpt.leads_back(link));
+                body += &arrow(pieces, excerpt.leads_back(link));
             }
         }
         body += "</g>\n";
@@ -54,6 +55,21 @@ pub fn graph(excerpt: &Excerpt) -> String {
         height: layout.size.height + if excerpt.is_cut() { DOTS } else { 0.0 },
     };
     page(&excerpt.title(), &notes, &body, size)
+}
+
+fn tooltip(excerpt: &Excerpt, place: usize) -> String {
+    let (mut from, mut to) = (String::new(), String::new());
+    for &(source, target) in &excerpt.links {
+        if source == place {
+            to += &format!(" {}", excerpt.nodes[target].id);
+        } else if target == place {
+            from += &format!(" {}", excerpt.nodes[source].id);
+        }
+    }
+    format!(
+        "<title>node {}\nfrom:{from}\nto:{to}</title>\n",
+        excerpt.nodes[place].id
+    )
 }
 
 /// How far each row is from the current node, and whose turn it is there.
@@ -157,7 +173,8 @@ impl Card {
 }
 
 /// A curve through each gap between rows, straight past each row between, and a head at the end.
-fn arrow(pieces: &[[Point; 2]], target: u64, back: bool) -> String {
+/// The line is drawn from the head, so that the dashes of arrows that join fall on each other.
+fn arrow(pieces: &[[Point; 2]], back: bool) -> String {
     let Some(&[_, tip]) = pieces.last() else {
         return String::new();
     };
@@ -167,28 +184,26 @@ fn arrow(pieces: &[[Point; 2]], target: u64, back: bool) -> String {
         ("", ARROWHEAD)
     };
     let mut path = String::new();
-    for (index, &[from, mut to]) in pieces.iter().enumerate() {
-        if index + 1 == pieces.len() {
-            to.y -= head;
-        }
-        let bend = 0.4 * (to.y - from.y);
+    for &[from, to] in pieces.iter().rev() {
+        let (command, y) = if path.is_empty() {
+            ('M', to.y - head)
+        } else {
+            ('L', to.y)
+        };
+        let bend = 0.4 * (y - from.y);
         path += &format!(
-            "{}{}C{} {} {}",
-            if index == 0 { 'M' } else { 'L' },
-            at(from),
+            "{command}{}C{} {} {}",
+            at(Point { y, ..to }),
+            at(Point { y: y - bend, ..to }),
             at(Point {
                 y: from.y + bend,
                 ..from
             }),
-            at(Point {
-                y: to.y - bend,
-                ..to
-            }),
-            at(to),
+            at(from),
         );
     }
     format!(
-        "<path class=\"link{kind}\" data-to=\"{target}\" d=\"{path}\"/>\n<path class=\"head{kind}\" d=\"M{}l-3 {}h6z\"/>\n",
+        "<path class=\"link{kind}\" d=\"{path}\"/>\n<path class=\"head{kind}\" d=\"M{}l-3 {}h6z\"/>\n",
         at(tip),
         -head,
     )
