@@ -1,0 +1,9 @@
+//! The manual, held to the program: its examples run, its links resolve, and its reference is whole.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod examples;
+mod help;
+mod links;
+mod page;
