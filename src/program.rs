@@ -1,14 +1,16 @@
 //! Runs somebody else's program on one input, within limits, and leaves no process behind.
 
+mod search;
 #[cfg(unix)]
 mod unix;
 
 use std::ffi::OsString;
 use std::fmt;
 use std::io;
-use std::path::Path;
 use std::str::FromStr;
 use std::time::Duration;
+
+pub use search::matching;
 
 /// A command line and the label that stands for it in tables.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,18 +18,6 @@ pub struct Program {
     pub label: String,
     executable: OsString,
     arguments: Vec<String>,
-}
-
-impl Program {
-    /// The executable at `path`, which is not looked up in `PATH`.
-    pub fn at(label: String, path: &Path) -> Self {
-        let executable = Path::new(".").join(path).into_os_string();
-        Self {
-            label,
-            executable,
-            arguments: Vec::new(),
-        }
-    }
 }
 
 /// Parses `[LABEL=]CMD`. Without a label, the command is its own.

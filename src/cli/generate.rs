@@ -1,10 +1,85 @@
-//! `noughts generate`.
+//! `noughts generate`: writes seeded random inputs.
 
-use super::{Context, Exit};
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use rayon::prelude::*;
+
+use super::{Context, Exit, terminal};
+use crate::check::generate::Topic;
+use crate::files::write_atomically;
+
+const EXAMPLES: &str = "\
+Examples:
+  noughts generate --out tests/ --seed 1            100 scripts in tests/basic and tests/merge
+  noughts generate --out games/ --topics sheet10 --cases 20";
 
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Where to put a folder for each topic
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many inputs to write, over all topics
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    cases: u32,
+    /// The same seed gives the same inputs
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// What the inputs exercise, separated by commas
+    #[arg(long, value_delimiter = ',', default_value = "basic,merge")]
+    topics: Vec<Topic>,
+    /// Replace files of the same name that hold something else
+    #[arg(long)]
+    force: bool,
+}
 
-pub fn run(_: Args, _: &Context) -> anyhow::Result<Exit> {
-    anyhow::bail!("this verb is not built yet")
+pub fn run(args: Args, _: &Context) -> anyhow::Result<Exit> {
+    let mut topics = Vec::new();
+    for topic in &args.topics {
+        if !topics.contains(topic) {
+            topics.push(*topic);
+        }
+    }
+    let bar = terminal::progress_bar(args.cases.into(), "inputs");
+    let input = |number: usize| {
+        let (name, text) = topics[number % topics.len()].input(args.seed, number / topics.len());
+        (args.out.join(name), text)
+    };
+    let numbers = || (0..args.cases as usize).into_par_iter();
+    // All are looked at before any is written, so that a refusal leaves no mixture of two seeds.
+    if !args.force
+        && args
+            .out
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_some())
+    {
+        let holds_other = |(path, text): &(PathBuf, String)| {
+            fs::metadata(path).is_ok_and(|about| {
+                about.len() != text.len() as u64
+                    || fs::read(path).is_ok_and(|old| old != text.as_bytes())
+            })
+        };
+        let clash = numbers()
+            .map(input)
+            .find_first(holds_other)
+            .map(|(path, _)| path);
+        ensure!(
+            clash.is_none(),
+            "{} holds another input; choose another --out, or replace it with --force",
+            clash.unwrap_or_default().display()
+        );
+    }
+    numbers()
+        .map(input)
+        .try_for_each(|(path, text)| write_atomically(&path, text).map(|()| bar.inc(1)))?;
+    drop(bar);
+    terminal::note(format_args!(
+        "inputs written to {}: {} (seed {})",
+        args.out.display(),
+        args.cases,
+        args.seed
+    ));
+    Ok(Exit::Success)
 }

@@ -1,0 +1,179 @@
+//! Lines up an output's nodes and moves with the commands that asked for them.
+//!
+//! Nothing in an output need mark where one answer ends, so the answers themselves decide.
+
+use std::collections::HashSet;
+
+use super::evaluation::{self, Convention};
+use super::graph;
+use crate::check::read::{Choice, Node, Output};
+use crate::check::reference::{Answer, Graph, Moves};
+use crate::check::verdict::{Finding, Origin};
+
+/// Passes if one convention fits the whole output, and otherwise blames the one that got furthest.
+pub fn judge(output: &Output, answers: &[(Origin, Answer)]) -> Result<(), Finding> {
+    let evaluates = answers
+        .iter()
+        .any(|(_, answer)| matches!(answer, Answer::Moves(_)));
+    let mut furthest: Option<(usize, Finding)> = None;
+    for convention in Convention::ALL
+        .into_iter()
+        .take(if evaluates { usize::MAX } else { 1 })
+    {
+        let mut cursor = Cursor {
+            output,
+            nodes: &output.nodes,
+            choices: &output.choices,
+            line: 0,
+            convention,
+        };
+        let Err(finding) = cursor.follow(answers) else {
+            return Ok(());
+        };
+        if furthest
+            .as_ref()
+            .is_none_or(|(line, _)| cursor.line > *line)
+        {
+            furthest = Some((cursor.line, finding));
+        }
+    }
+    furthest.map_or(Ok(()), |(_, finding)| Err(finding))
+}
+
+struct Cursor<'a> {
+    output: &'a Output,
+    /// What has not been matched yet.
+    nodes: &'a [Node],
+    choices: &'a [Choice],
+    /// The last line that was found right.
+    line: usize,
+    convention: Convention,
+}
+
+impl<'a> Cursor<'a> {
+    fn follow(&mut self, answers: &[(Origin, Answer)]) -> Result<(), Finding> {
+        for (at, (origin, answer)) in answers.iter().enumerate() {
+            let next = answers.get(at + 1).map(|(_, next)| next);
+            match answer {
+                Answer::Graph(graph) => self.graph(graph, matches!(next, Some(Answer::Graph(_)))),
+                Answer::Moves(moves) => self.moves(moves, matches!(next, Some(Answer::Moves(_)))),
+            }
+            .map_err(|finding| finding.at(origin))?;
+        }
+        let surplus = |what, line| {
+            Finding::differs(
+                "surplus output",
+                format_args!("no command asks for the {what} on output line {line}"),
+            )
+        };
+        match (self.nodes.first(), self.choices.first()) {
+            (Some(node), _) => Err(surplus("node", node.line)),
+            (_, Some(choice)) => Err(surplus("evaluation", choice.line)),
+            _ => Ok(()),
+        }
+    }
+
+    fn graph(&mut self, expected: &Graph, another_follows: bool) -> Result<(), Finding> {
+        let end = self
+            .choices
+            .first()
+            .map_or(usize::MAX, |choice| choice.line);
+        let run = &self.nodes[..self.nodes.partition_point(|node| node.line < end)];
+        let nodes = if another_follows {
+            first_graph(run, expected.snapshot.nodes.len())
+        } else {
+            run
+        };
+        let Some(last) = nodes.last() else {
+            return Err(self.absent(
+                "missing graph",
+                "a node id such as `node 0`, with its board and links",
+                end,
+            ));
+        };
+        graph::compare(self.output, nodes, expected)?;
+        (self.nodes, self.line) = (&self.nodes[nodes.len()..], last.last_line);
+        Ok(())
+    }
+
+    fn moves(&mut self, expected: &Moves, another_follows: bool) -> Result<(), Finding> {
+        let end = self.nodes.first().map_or(usize::MAX, |node| node.line);
+        let run = &self.choices[..self.choices.partition_point(|choice| choice.line < end)];
+        if run.is_empty() {
+            return Err(self.absent(
+                "missing evaluation",
+                "a move such as `(1,0)`, with counts such as `x wins 2`",
+                end,
+            ));
+        }
+        let (right, judged) =
+            evaluation::compare(self.output, run, expected, self.convention, another_follows);
+        self.line = run[..right]
+            .last()
+            .map_or(self.line, |choice| choice.last_line);
+        self.choices = &self.choices[right..];
+        judged
+    }
+
+    /// An answer that should come before line `end` was not printed, or not understood.
+    fn absent(&self, fault: &'static str, wanted: &str, end: usize) -> Finding {
+        let is_echo = |text: &str| {
+            let text = text.to_lowercase();
+            [
+                "new_board",
+                "create_graph",
+                "maximum_tokens",
+                "place x",
+                "place o",
+            ]
+            .iter()
+            .any(|command| text.contains(command))
+        };
+        let gap = || {
+            self.output
+                .lines()
+                .take(end - 1)
+                .skip(self.line)
+                .filter(|(_, text)| !is_echo(text))
+        };
+        let with_digits = gap().find(|(_, text)| text.contains(|c: char| c.is_ascii_digit()));
+        let understood_nothing = self.output.nodes.is_empty() && self.output.choices.is_empty();
+        match with_digits
+            .or_else(|| gap().find(|(_, text)| understood_nothing && !text.trim().is_empty()))
+        {
+            Some((line, _)) => self
+                .output
+                .unreadable(line, format!("expected {wanted}, here or below"))
+                .into(),
+            None => Finding::differs(fault, "nothing is printed for this command"),
+        }
+    }
+}
+
+/// The nodes of the first of several graphs. A right graph ends as soon as every id that it links to
+/// has been printed. A wrong one may end at any such point, or when an id comes again.
+fn first_graph(run: &[Node], expected_size: usize) -> &[Node] {
+    let (mut printed, mut awaited) = (HashSet::new(), HashSet::new());
+    let mut whole: Option<usize> = None;
+    for (at, node) in run.iter().enumerate() {
+        if !printed.insert(node.id) {
+            return &run[..at];
+        }
+        awaited.remove(&node.id);
+        awaited.extend(
+            node.links_from
+                .iter()
+                .chain(&node.links_to)
+                .filter(|id| !printed.contains(id))
+                .copied(),
+        );
+        if awaited.is_empty() {
+            if at + 1 >= expected_size {
+                let shorter = whole.filter(|size| expected_size - size < at + 1 - expected_size);
+                return &run[..shorter.unwrap_or(at + 1)];
+            }
+            whole = Some(at + 1);
+        }
+    }
+    run
+}

@@ -1,0 +1,217 @@
+//! Pairs counts with their labels: `x wins 1`, `2 draws`, `wins for o: 0`, `W/L/D 1/0/2`.
+
+use super::claims::DRAW;
+use super::words::Token;
+use crate::game::Side;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Label {
+    /// A side's wins, or the mover's.
+    Wins(Option<Side>),
+    /// The mover's losses.
+    Losses,
+    Draws,
+    Unknown,
+    /// A bare `x` or `o`, which counts wins only among other labels.
+    Mark(Side),
+    /// A sum, which is not judged.
+    Total,
+}
+
+impl Label {
+    /// Its place among x wins, o wins, draws and unknown.
+    pub fn column(self, mover: Side) -> Option<usize> {
+        match self {
+            Self::Wins(side) => Some(side.unwrap_or(mover) as usize),
+            Self::Mark(side) => Some(side as usize),
+            Self::Losses => Some(mover.other() as usize),
+            Self::Draws => Some(2),
+            Self::Unknown => Some(3),
+            Self::Total => None,
+        }
+    }
+
+    /// Whether the label surely speaks of outcomes.
+    pub fn is_sure(self) -> bool {
+        !matches!(self, Self::Mark(_) | Self::Total)
+    }
+
+    fn of(token: &Token, previous: Option<&Token>) -> Option<Self> {
+        let denied = previous.is_some_and(|word| word.is("not non no"));
+        Some(match token.text {
+            "x" => Self::Mark(Side::First),
+            "o" => Self::Mark(Side::Second),
+            "?" if previous.is_some_and(|word| word.is_word() && word.end() == token.start) => {
+                return None;
+            }
+            _ if token.is("win wins won winning victory victories w") => Self::Wins(None),
+            _ if token.is("loss losses lose loses lost losing defeats l") => Self::Losses,
+            _ if token.is(DRAW) || token.is("d") => Self::Draws,
+            _ if token.is(UNKNOWN) => Self::Unknown,
+            _ if denied
+                && token.is("finished terminal over decided known expanded explored final") =>
+            {
+                Self::Unknown
+            }
+            _ if token.is(TOTAL) => Self::Total,
+            _ => return None,
+        })
+    }
+
+    /// The label that two neighbouring words make together, as `x` and `wins` do.
+    fn joined(self, next: Self) -> Option<Self> {
+        match (self, next) {
+            (Self::Total, label) | (label, Self::Total) => Some(label),
+            (Self::Mark(side), Self::Wins(None)) | (Self::Wins(None), Self::Mark(side)) => {
+                Some(Self::Wins(Some(side)))
+            }
+            (Self::Mark(side), Self::Losses) | (Self::Losses, Self::Mark(side)) => {
+                Some(Self::Wins(Some(side.other())))
+            }
+            (Self::Unknown, Self::Unknown) | (Self::Draws, Self::Draws) => Some(self),
+            _ => None,
+        }
+    }
+}
+
+const UNKNOWN: &str = "unknown unknowns unk unfinished undecided undetermined unresolved unexplored unexpanded \
+                       incomplete inconclusive indeterminate uncertain nonterminal open ongoing pending progress u ?";
+const TOTAL: &str = "total terminal outcome outcomes path paths state states ending endings games leaves results possibilities";
+/// A number after one of these is not a count.
+const NOT_COUNTED: &str = "node id # player depth within score value of";
+const SMALL_NUMBERS: [&str; 10] = [
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Atom<'a> {
+    Label(Label),
+    Count(&'a str),
+    /// A colon, which ties a label to the count after it and never to the one before.
+    Tie,
+}
+
+/// The counts of a line.
+#[derive(Debug, Default)]
+pub struct Counts {
+    pub labelled: Vec<(Label, String)>,
+    /// Those that found no label.
+    pub bare: Vec<String>,
+    /// The labels that found no count.
+    pub idle: Vec<Label>,
+}
+
+pub fn read(tokens: &[Token]) -> Counts {
+    let clauses = clauses(tokens);
+    let mut counts = Counts::default();
+    // `x/o/draw: 1/0/2` gives all its labels first.
+    let atoms: Vec<Atom> = clauses
+        .iter()
+        .flatten()
+        .copied()
+        .filter(|atom| *atom != Atom::Tie)
+        .collect();
+    let (labels, numbers) = atoms.split_at(atoms.len() / 2);
+    let pair = |(label, number): (&Atom, &Atom)| match (*label, *number) {
+        (Atom::Label(label), Atom::Count(count)) => Some((label, decimal(count))),
+        _ => None,
+    };
+    if labels.len() >= 3
+        && labels.len() == numbers.len()
+        && let Some(labelled) = labels.iter().zip(numbers).map(pair).collect()
+    {
+        return Counts { labelled, ..counts };
+    }
+    clauses.iter().for_each(|clause| counts.pair_up(clause));
+    counts
+}
+
+impl Counts {
+    fn pair_up(&mut self, mut atoms: &[Atom]) {
+        let count = |test: fn(&Atom) -> bool| atoms.iter().filter(|atom| test(atom)).count();
+        let has_spare_label = count(|atom| matches!(atom, Atom::Label(_)))
+            > count(|atom| matches!(atom, Atom::Count(_)));
+        // In `for x: 1 draw` and `outcomes: 1 draw` the first label only introduces the rest.
+        if let [Atom::Label(first), .., Atom::Label(last)] = atoms
+            && has_spare_label
+            && !first.is_sure()
+            && last.is_sure()
+        {
+            if let (Label::Mark(side), Label::Wins(None), [_, Atom::Tie, Atom::Count(count), _]) =
+                (first, last, atoms)
+            {
+                return self
+                    .labelled
+                    .push((Label::Wins(Some(*side)), decimal(count)));
+            }
+            atoms = &atoms[1..];
+        }
+        loop {
+            atoms = match atoms {
+                [Atom::Label(label), Atom::Tie, Atom::Count(count), rest @ ..]
+                | [Atom::Label(label), Atom::Count(count), rest @ ..]
+                | [Atom::Count(count), Atom::Label(label), rest @ ..] => {
+                    self.labelled.push((*label, decimal(count)));
+                    rest
+                }
+                [first, rest @ ..] => {
+                    match *first {
+                        Atom::Label(label) => self.idle.push(label),
+                        Atom::Count(count) => self.bare.push(decimal(count)),
+                        Atom::Tie => {}
+                    }
+                    rest
+                }
+                [] => return,
+            };
+        }
+    }
+}
+
+fn decimal(count: &str) -> String {
+    Some(count.trim_start_matches('0'))
+        .filter(|digits| !digits.is_empty())
+        .unwrap_or("0")
+        .to_owned()
+}
+
+fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
+    let (mut clauses, mut clause) = (Vec::new(), Vec::new());
+    let mut previous: Option<&Token> = None;
+    for token in tokens {
+        if token.is(", ; | / and") {
+            clauses.push(std::mem::take(&mut clause));
+        } else if token.is(": =") {
+            clause.extend(
+                clause
+                    .last()
+                    .filter(|last| **last != Atom::Tie)
+                    .map(|_| Atom::Tie),
+            );
+        } else if let Some(count) = count(token) {
+            if !previous.is_some_and(|word| word.is(NOT_COUNTED)) {
+                clause.push(Atom::Count(count));
+            }
+        } else if let Some(label) = Label::of(token, previous) {
+            match clause.last_mut() {
+                Some(Atom::Label(last)) if let Some(joined) = last.joined(label) => *last = joined,
+                _ => clause.push(Atom::Label(label)),
+            }
+        }
+        previous = Some(token)
+            .filter(|token| !token.is("- _ : ="))
+            .or(previous);
+    }
+    clauses.push(clause);
+    clauses
+}
+
+fn count<'a>(token: &Token<'a>) -> Option<&'a str> {
+    let spelt = || {
+        SMALL_NUMBERS
+            .iter()
+            .position(|&word| word == token.text)
+            .map(|value| &"0123456789"[value..=value])
+    };
+    token.is_number().then_some(token.text).or_else(spelt)
+}
