@@ -126,6 +126,16 @@ impl Graph {
     pub fn update(&mut self, board: &Board) {
         let previous = self.current;
         self.current = self.find(board).unwrap_or_else(|| self.add(board));
+        if self.options.has("prune-first") {
+            self.keep(&self.reachable(self.current));
+        }
+        self.nodes
+            .iter_mut()
+            .flatten()
+            .for_each(|node| node.explored = 0);
+        if !self.options.has("no-expansion") {
+            self.explore(self.current, self.depth);
+        }
         let mut kept = self.reachable(self.current);
         if self.options.has("prune-shared-child") {
             for &sibling in self
@@ -134,18 +144,14 @@ impl Graph {
                 .iter()
                 .filter(|&&id| id != self.current)
             {
-                kept.retain(|id| *id == self.current || !self.node(sibling).to.contains(id));
+                let deleted = self.reachable(sibling);
+                kept.retain(|id| *id == self.current || !deleted.contains(id));
             }
+            self.keep(&kept);
+            kept = self.reachable(self.current);
         }
         if !self.options.has("no-prune") {
             self.keep(&kept);
-        }
-        self.nodes
-            .iter_mut()
-            .flatten()
-            .for_each(|node| node.explored = 0);
-        if !self.options.has("no-expansion") && !self.options.has("prune-shared-child") {
-            self.explore(self.current, self.depth);
         }
     }
 

@@ -16,7 +16,7 @@ use graph::Graph;
 use style::Style;
 
 /// The bugs that `--fault` can switch on.
-const FAULTS: [&str; 18] = [
+const FAULTS: [&str; 19] = [
     "no-antidiagonal",
     "no-columns",
     "draw-before-win",
@@ -35,6 +35,8 @@ const FAULTS: [&str; 18] = [
     "skip-last-square",
     "swapped-counts",
     "mirrored-moves",
+    // Pruning before expanding, which shows only with tokens.
+    "prune-first",
 ];
 
 #[derive(Clone, Default)]
