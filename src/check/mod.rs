@@ -24,3 +24,5 @@ pub use reference::handout_form;
 pub use shrink::{length, shrink};
 pub use suite::{Row, Suite};
 pub use verdict::{Finding, Verdict};
+#[cfg(fuzzing)]
+pub use {meaning::judge, reference::Reference};
