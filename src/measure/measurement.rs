@@ -212,6 +212,7 @@ impl Measurement {
         for counter in Counter::ALL {
             self.counts[counter] = self.counts[counter].max(row.counts[counter]);
         }
+        self.branching = self.branching.or(row.branching);
         self.samples.extend(row.samples);
         agreed
     }

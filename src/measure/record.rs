@@ -43,8 +43,10 @@ pub const COLUMNS: [&str; 26] = [
 const REQUIRED: &[&str] = COLUMNS.split_at(16).0;
 /// The `command` of a whole input.
 const WHOLE_INPUT: &str = "input";
-/// A case in memory, with its rows in the tables of a report, is at most this many times its text.
-const MEMORY_PER_BYTE: u64 = 100;
+/// The memory for each byte of a file, while it is decoded and once its rows are held.
+const MEMORY_PER_BYTE: u64 = 16;
+/// The memory for each case besides, with its rows in the tables of a report.
+const MEMORY_PER_CASE: u64 = 5000;
 
 /// The rows of one case. A case without samples has one row, for its status.
 pub fn rows(workload: &Workload, label: &Label, case: &Measurement) -> Vec<Vec<Value>> {
@@ -94,6 +96,7 @@ pub fn rows(workload: &Workload, label: &Label, case: &Measurement) -> Vec<Vec<V
 
 /// Reads CSV files within a memory budget.
 pub struct Reader {
+    /// What is left of the budget, as bytes of CSV.
     allowance: u64,
     /// What a user should know about the files, though they could be read.
     pub warnings: Vec<String>,
@@ -137,7 +140,15 @@ impl Reader {
             let label = Label(row.needed("storage", Row::string)?);
             let case = measurement(&row)?;
             match run.entry(workload(&row)?).or_default().entry(label) {
-                Entry::Vacant(entry) => drop(entry.insert(case)),
+                Entry::Vacant(entry) => {
+                    let left = self
+                        .allowance
+                        .checked_sub(MEMORY_PER_CASE / MEMORY_PER_BYTE);
+                    self.allowance = left.ok_or_else(|| {
+                        row.error("too many cases for the memory budget; raise --max-memory")
+                    })?;
+                    entry.insert(case);
+                }
                 Entry::Occupied(mut entry) => {
                     if !entry.get_mut().absorb(case) && first_conflict.is_none() {
                         first_conflict = Some(row.error(

@@ -85,7 +85,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug)]
 pub struct Point {
     pub trial: Trial,
-    pub nodes: u64,
+    pub links: u64,
     pub claimed: f64,
     pub measured: f64,
     time: Option<f64>,
@@ -220,7 +220,7 @@ fn points(cases: &Cases, quantity: Quantity, claim: &Expression) -> (Vec<Point>,
                 .filter(|time| *time > 0.0);
             points.push(Point {
                 trial,
-                nodes: size.nodes,
+                links: size.links,
                 claimed,
                 measured,
                 time,

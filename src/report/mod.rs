@@ -125,12 +125,10 @@ impl Report {
 
     /// The times of `create_graph` without merging or tokens, as the graph grows.
     pub fn headline(&self) -> Table {
-        self.rows(&Selection::plain().command(Operation::CreateGraph))
-            .by_size()
-            .times()
+        self.rows(&Selection::headline()).thinned().times()
     }
 
-    /// The machine, the size at which `hash` takes the lead, and the count of verdicts.
+    /// A few sentences: the machine, how the storages compare, and the count of verdicts.
     pub fn summary(&self) -> Vec<String> {
         self.summary_parts()
             .iter()
@@ -139,12 +137,13 @@ impl Report {
     }
 
     fn summary_parts(&self) -> Vec<Part> {
-        let all = Selection::default();
-        let building = Selection::plain().command(Operation::CreateGraph);
+        use Section::*;
+        let (all, headline) = (Selection::default(), Selection::headline());
         let sections = [
-            (Section::Machine, &all),
-            (Section::Crossover, &building),
-            (Section::Tally, &all),
+            (Machine, &all),
+            (Crossover, &headline),
+            (Footprint, &headline),
+            (Tally, &all),
         ];
         sections
             .iter()
@@ -174,6 +173,11 @@ impl Report {
             title: "Summary".into(),
             parts: self.summary_parts(),
         }];
+        chapters.push(chapter(
+            "Building the graph",
+            Selection::headline(),
+            &[Headline],
+        ));
         chapters.extend(Operation::ALL.map(|operation| {
             let sections = [TimePlot, ClaimPlots, Claims, Times];
             chapter(operation.name(), all().command(operation), &sections)

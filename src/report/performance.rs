@@ -10,6 +10,9 @@ use crate::table::{Table, Value, grouped, row};
 /// Beyond this many programs, columns side by side cannot be read.
 const MOST_COLUMNS: usize = 12;
 
+/// From one row of a headline to the next, the graph grows at least by this factor.
+const THINNING: f64 = 2.5;
+
 /// The selected workloads, each with its selected cases.
 pub struct Rows<'a>(pub Vec<(&'a Workload, Cases<'a>)>);
 
@@ -56,10 +59,16 @@ impl<'a> Rows<'a> {
         all.into_iter().take(MOST_COLUMNS).collect()
     }
 
-    /// The same rows, smallest graph first.
-    pub fn by_size(mut self) -> Self {
-        self.0
-            .sort_by_key(|(_, cases)| cases.size().map_or(u64::MAX, |s| s.nodes));
+    /// A few of the rows, smallest graph first, each some times larger than the one before.
+    pub fn thinned(mut self) -> Self {
+        let nodes = |row: &(_, Cases)| row.1.size().map_or(0, |size| size.nodes);
+        self.0.sort_by_key(nodes);
+        let mut last = 1.0;
+        self.0.retain(|row| {
+            let is_larger = nodes(row) as f64 >= THINNING * last;
+            last = if is_larger { nodes(row) as f64 } else { last };
+            is_larger
+        });
         self
     }
 
@@ -125,12 +134,9 @@ impl<'a> Rows<'a> {
                 .chain(speed_ups)
                 .collect(),
             |cases, _| {
-                let times = labels.iter().map(|label| {
-                    cases.of(label).map_or(Value::Empty, |case| {
-                        case.time()
-                            .map_or(Value::Figure(case.status.name().into()), units::timing)
-                    })
-                });
+                let times = labels
+                    .iter()
+                    .map(|label| cases.of(label).map(units::timing).into());
                 let speed_up =
                     |pair: &[&Label]| factor(cases.median(pair[0]), cases.median(pair[1]));
                 times.chain(labels.windows(2).map(speed_up)).collect()
@@ -238,6 +244,10 @@ impl<'a> Rows<'a> {
             Some(last) if last + 1 == races.len() => {
                 format!("vec-list is still ahead of hash at {largest} nodes, the most they share.")
             }
+            Some(last) if races[last].0 == races[last + 1].0 => format!(
+                "hash overtakes vec-list at {} nodes, and is {lead}× as fast at {largest}.",
+                nodes(last)
+            ),
             Some(last) => format!(
                 "hash overtakes vec-list between {} and {} nodes, and is {lead}× as fast at {largest}.",
                 nodes(last),
@@ -249,6 +259,23 @@ impl<'a> Rows<'a> {
                 nodes(0)
             ),
         })
+    }
+
+    /// The bytes for each node in the largest graph that all the storages built, in words.
+    pub fn footprint(&self) -> Option<String> {
+        let storages = Label::STORAGES.map(|name| Label(name.into()));
+        let shared = self.0.iter().filter_map(|(_, cases)| {
+            let nodes = cases.size()?.nodes;
+            let [list, hash, compact] = storages
+                .each_ref()
+                .map(|label| quotient(cases.bytes(label), Some(nodes as f64)));
+            Some((nodes, [list?, hash?, compact?].map(units::digits)))
+        });
+        let (nodes, [list, hash, compact]) = shared.max_by_key(|(nodes, _)| *nodes)?;
+        let nodes = grouped(nodes);
+        Some(format!(
+            "At {nodes} nodes, vec-list holds {list} bytes a node, hash {hash} and compact {compact}."
+        ))
     }
 
     /// For each storage, its median times against the size of the graph.

@@ -115,16 +115,25 @@ impl Plot {
             let mut claimed: Vec<_> = series.claimed.iter().map(bounded).collect();
             claimed.sort_by(|a, b| a.0.total_cmp(&b.0));
             chart.draw_series(LineSeries::new(claimed, colour.mix(0.6).stroke_width(2)))?;
-            let dot = |point| Circle::new(bounded(point), 3, colour.filled());
+            // Rings and dots alternate, so that equal values do not hide each other.
+            let (radius, style) = match series.colour % 2 {
+                0 => (3, colour.filled()),
+                _ => (5, colour.stroke_width(2)),
+            };
             chart
-                .draw_series(series.points.iter().map(dot))?
+                .draw_series(
+                    series
+                        .points
+                        .iter()
+                        .map(|p| Circle::new(bounded(p), radius, style)),
+                )?
                 .label(
                     printable(&series.label)
                         .chars()
                         .take(60)
                         .collect::<String>(),
                 )
-                .legend(move |(x, y)| Circle::new((x + 14, y), 4, colour.filled()));
+                .legend(move |(x, y)| Circle::new((x + 14, y), radius, style));
         }
         chart
             .configure_series_labels()
@@ -139,8 +148,7 @@ impl Plot {
 impl Unit {
     fn tick(self, value: f64) -> String {
         let text = match self {
-            Unit::Steps if value >= 1e6 => format!("{value:.0e}"),
-            Unit::Steps => units::digits(value) + " ",
+            Unit::Steps => units::count(value),
             Unit::Bytes => units::bytes(value),
             Unit::Nanoseconds => units::duration(value),
         };
@@ -160,13 +168,12 @@ fn bounded(&(x, y): &(f64, f64)) -> (f64, f64) {
     (within_reach(x), within_reach(y))
 }
 
-/// Whole powers of ten around `values`.
+/// An axis a little longer than `values`, and long enough to have labels.
 fn span(values: impl Iterator<Item = f64>) -> std::ops::Range<f64> {
-    let powers = values.map(|value| within_reach(value).log10());
-    let (low, high) = powers.fold((20.0f64, 0.0f64), |(low, high), p| {
-        (low.min(p), high.max(p))
+    let values = values.map(within_reach);
+    let (low, high) = values.fold((f64::MAX, 1.0f64), |(low, high), v| {
+        (low.min(v), high.max(v))
     });
-    let low = low.min(high).floor() as i32;
-    // The slack keeps the last label from being lost to rounding.
-    10f64.powi(low) * 0.999..10f64.powi((high.ceil() as i32).max(low + 1)) * 1.001
+    let low = low.min(high) / 1.5;
+    low..(1.5 * high).max(11.0 * low)
 }

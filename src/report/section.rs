@@ -15,6 +15,8 @@ pub enum Section {
     Machine,
     Tally,
     Crossover,
+    Footprint,
+    Headline,
     Times,
     Inputs,
     Memory,
@@ -31,7 +33,7 @@ impl Section {
     /// How to read it, for where no prose stands around it.
     pub fn legend(self) -> Option<&'static str> {
         Some(match self {
-            Self::Times | Self::Inputs => {
+            Self::Headline | Self::Times | Self::Inputs => {
                 "Median time ± median deviation. \"A vs B\" is how many times as fast A is as B."
             }
             Self::Memory => {
@@ -83,13 +85,15 @@ impl Report {
             Section::Tally if findings.is_empty() => return Vec::new(),
             Section::Tally => return vec![Part::Text(verdicts::tally(&findings))],
             Section::Crossover => return rows().crossover().map(Part::Text).into_iter().collect(),
+            Section::Footprint => return rows().footprint().map(Part::Text).into_iter().collect(),
             Section::ClaimPlots => {
                 return verdicts::plots(&findings)
                     .into_iter()
                     .map(Part::Plot)
                     .collect();
             }
-            Section::TimePlot => return time_plot(&rows()).map(Part::Plot).into_iter().collect(),
+            Section::TimePlot => return time_plot(rows()).map(Part::Plot).into_iter().collect(),
+            Section::Headline => rows().thinned().times(),
             Section::Times => rows().times(),
             Section::Inputs => self.rows_where(selection, |w| w.trial().is_none()).times(),
             Section::Memory => rows().memory(),
@@ -152,9 +156,16 @@ impl Report {
     }
 }
 
-/// The times of the first command among `rows`.
-fn time_plot(rows: &Rows) -> Option<Plot> {
-    let command = rows.0.first()?.0.trial()?.operation.name();
+/// The times of the first command among `rows`, under the first rules.
+fn time_plot(mut rows: Rows) -> Option<Plot> {
+    let kind = |workload: &Workload| {
+        workload
+            .trial()
+            .map(|t| (t.operation, t.flags.merged, t.flags.tokens.is_some()))
+    };
+    let first = kind(rows.0.first()?.0)?;
+    rows.0.retain(|(workload, _)| kind(workload) == Some(first));
+    let command = first.0.name();
     let series = rows
         .labels()
         .into_iter()

@@ -57,10 +57,12 @@ impl Selection {
         Ok(selection)
     }
 
-    /// Games without merging or tokens.
-    pub fn plain() -> Selection {
+    /// `create_graph` on small boards, without merging or tokens.
+    pub fn headline() -> Selection {
         Selection {
+            commands: vec![Operation::CreateGraph],
             rules: vec![RULES[0].into()],
+            sizes: "1..5".parse().ok(),
             ..Selection::default()
         }
     }

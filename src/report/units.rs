@@ -1,16 +1,16 @@
 //! Figures for people: three significant digits and a unit.
 
+use crate::measure::Measurement;
 use crate::measure::statistics::{Interval, Summary};
 use crate::table::{Value, grouped};
 
-/// `0.0123`, `1.23`, `12.3`, `123`, `1,234`.
+/// `0.12`, `1.23`, `12.3`, `123`, `1,234`.
 pub fn digits(number: f64) -> String {
     match number {
         1e15.. => format!("{number:.2e}"),
         99.95.. => grouped(number.round() as i128),
         9.995.. => format!("{number:.1}"),
-        0.1.. => format!("{number:.2}"),
-        0.001.. => format!("{number:.4}"),
+        0.01.. => format!("{number:.2}"),
         _ => format!("{number:.1e}"),
     }
 }
@@ -39,10 +39,24 @@ pub fn bytes(bytes: f64) -> String {
     scaled(bytes, &["B", "kB", "MB", "GB", "TB"])
 }
 
-/// `1.23 ms ± 4%`.
-pub fn timing(time: Summary) -> Value {
-    let spread = 100.0 * time.spread / time.median.max(1.0);
-    Value::Figure(format!("{} ± {spread:.0}%", duration(time.median)))
+/// `1.23 k`.
+pub fn count(count: f64) -> String {
+    scaled(count, &["", "k", "M", "G", "T"])
+}
+
+/// `1.23 ms ± 4%`, or the status of a case that has no time. One sample has no spread.
+pub fn timing(case: &Measurement) -> Value {
+    Value::Figure(match case.time() {
+        None => case.status.name().into(),
+        Some(time) if case.samples.len() == 1 => duration(time.median),
+        Some(Summary { median, spread }) => {
+            format!(
+                "{} ± {:.0}%",
+                duration(median),
+                100.0 * spread / median.max(1.0)
+            )
+        }
+    })
 }
 
 /// `12.3×`, if both are known and the ratio means something.

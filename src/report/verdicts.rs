@@ -8,6 +8,9 @@ use super::units;
 use crate::measure::{Label, statistics};
 use crate::table::{Table, Value, row};
 
+/// In one section. The tables still show every verdict.
+const MOST_PLOTS: usize = 24;
+
 fn reason(verdict: Verdict) -> Option<&'static str> {
     match verdict {
         Verdict::Inconclusive(reason) => Some(reason),
@@ -138,9 +141,9 @@ pub fn plots(findings: &[&Finding]) -> Vec<Plot> {
                 name: format!("{command}-{cost}-{grid}"),
                 title: format!("{command}: {cost}, {grid}"),
                 x_label: if by_side {
-                    "n (lines: the claims)"
+                    "n (curves: the claims)"
                 } else {
-                    "nodes (lines: the claims)"
+                    "links (curves: the claims)"
                 },
                 y_label,
                 unit,
@@ -150,7 +153,7 @@ pub fn plots(findings: &[&Finding]) -> Vec<Plot> {
                     .collect(),
             }
         });
-    plots.collect()
+    plots.take(MOST_PLOTS).collect()
 }
 
 /// A claim holds up to a constant, so its curve is moved to pass through the middle of the points.
@@ -159,7 +162,7 @@ fn series(finding: &Finding, place: usize, by_side: bool) -> Series {
         if by_side {
             point.trial.n as f64
         } else {
-            point.nodes as f64
+            point.links as f64
         }
     };
     let offsets: Vec<f64> = finding

@@ -18,8 +18,8 @@ use number::DecimalMark;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title and notes above the header may take this many rows.
 const HEADER_WITHIN: usize = 30;
-/// More columns than any spreadsheet has.
-const MOST_COLUMNS: usize = 20_000;
+/// Columns are found by a search of their names, so their number is kept small.
+const MOST_COLUMNS: usize = 256;
 
 /// A decoded CSV file whose header has been found.
 pub struct Sheet {
