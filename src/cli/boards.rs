@@ -10,7 +10,7 @@ use crate::sweep::{Engine, Job, Plan, Refusal, Stopped};
 use crate::table::{Table, TableWriter, Value, grouped, rounded, row};
 
 /// What the program holds before any job starts.
-const PROGRAM_BYTES: u64 = 6_000_000;
+const PROGRAM_BYTES: u64 = 10_000_000;
 
 const VARIANT_COLUMNS: [&str; 6] = ["rows", "cols", "line", "merged", "tokens", "movement"];
 
