@@ -39,11 +39,16 @@ class Bench:
         return seconds, int((self.folder / "peak").read_text()) * 1024 / 1e6
 
     def compare(self, first: str, second: str) -> None:
-        pairs = [(self.measure(first), self.measure(second)) for _ in range(self.rounds)]
+        pairs = [
+            (self.measure(first), self.measure(second)) for _ in range(self.rounds)
+        ]
         sides = [[pair[side] for pair in pairs] for side in (0, 1)]
         a, b = (statistics.median(seconds for seconds, _ in side) for side in sides)
         peaks = ", ".join(f"{max(peak for _, peak in side):.0f} MB" for side in sides)
-        print(f"{first} : {second} = {a / b:.2f} ({a:.3f} s, {b:.3f} s; {peaks})", flush=True)
+        print(
+            f"{first} : {second} = {a / b:.2f} ({a:.3f} s, {b:.3f} s; {peaks})",
+            flush=True,
+        )
 
 
 def inputs(bench: Bench) -> None:
@@ -51,7 +56,9 @@ def inputs(bench: Bench) -> None:
     rng = random.Random(1)
     for number in range(10_000):
         cells = rng.sample(range(9), 4)
-        a, b, c, d = (f"place {'xo'[i % 2]} {cells[i] // 3} {cells[i] % 3}\n" for i in range(4))
+        a, b, c, d = (
+            f"place {'xo'[i % 2]} {cells[i] // 3} {cells[i] % 3}\n" for i in range(4)
+        )
         script = f"new_board 3\n{a}{b}create_graph 3\nevaluate\n{c}{d}print_graph\nevaluate\n"
         bench.write(f"10000-inputs/{number}.txt", script)
         if number < 1000:
@@ -65,7 +72,9 @@ def inputs(bench: Bench) -> None:
 def output(bench: Bench) -> None:
     """A slow first input, behind which the others' output has to wait."""
     for prints in (100, 1000):
-        bench.write(f"{prints}-prints/0.txt", "new_board 3\n" + "create_graph 9\n" * 1000)
+        bench.write(
+            f"{prints}-prints/0.txt", "new_board 3\n" + "create_graph 9\n" * 1000
+        )
         for number in range(1, 101):
             script = "new_board 3\ncreate_graph 9\n" + "print_graph\n" * (prints // 100)
             bench.write(f"{prints}-prints/{number}.txt", script)

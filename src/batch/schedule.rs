@@ -20,6 +20,9 @@ use crate::script::{self, Observer, Options, Stopped};
 /// The least share of the budget. It covers the buffers of a running input many times over.
 const MIN_SHARE_BYTES: u64 = 1 << 20;
 
+/// A running input has up to three files open, and 1,024 is the usual limit for a process.
+const MAX_WORKERS: usize = 256;
+
 pub enum Destination {
     /// The console, with or without a `==> PATH <==` line above each output.
     Console {
@@ -68,7 +71,8 @@ impl Batch<'_> {
         while next < self.inputs.len() {
             let workers = rayon::current_num_threads()
                 .min(self.inputs.len() - next)
-                .min(most_shares);
+                .min(most_shares)
+                .min(MAX_WORKERS);
             let alone = if workers > 1 {
                 self.run_together(workers, &mut next, &mut queue)?
             } else {

@@ -32,7 +32,7 @@ pub fn parse(reader: &mut dyn Read, dialect: Option<Dialect>) -> io::Result<Cont
             Line::Begins(Dialect::Hw8) => return commands(Parser::new(words, false)),
             Line::Begins(Dialect::Sheet10) => return numbers(Reader::new(words)),
             Line::Stray(_) => {}
-            Line::Nothing(_) => return Ok(Content::Nothing),
+            Line::End(_) | Line::Foreign(_) => return Ok(Content::Nothing),
         }
     }
 }

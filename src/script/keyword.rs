@@ -165,20 +165,23 @@ impl Guess {
 
     /// The error for the line that this guess was made for, whose first word is `word`.
     pub fn unknown_command(self, word: &Word) -> Diagnostic {
-        let message = if word.is_too_long() {
-            word.length_problem()
-        } else {
-            let nearest = self.suggestion(word).name();
-            format!(
-                "{} is not a command; did you mean `{nearest}`?",
-                word.quoted()
-            )
+        let quoted = word.quoted();
+        let message = match self.likely_meant(word).map(Keyword::name) {
+            _ if word.is_too_long() => word.length_problem(),
+            Some(meant) => format!("{quoted} is not a command; did you mean `{meant}`?"),
+            None => format!(
+                "{quoted} is not a command (the nearest is `{}`); a comment starts with `#`",
+                self.keyword.name()
+            ),
         };
         Diagnostic::error(word.excerpt(), message)
     }
 
     /// An abbreviation such as `merge` is many edits from its command, yet plainly means it.
-    fn suggestion(self, word: &Word) -> Keyword {
+    fn likely_meant(self, word: &Word) -> Option<Keyword> {
+        if self.is_near() {
+            return Some(self.keyword);
+        }
         let spelling = spelling(word);
         let shares_a_part = |keyword: &Keyword| {
             let mut parts = spelling.split('_').filter(|part| part.len() >= 3);
@@ -186,8 +189,7 @@ impl Guess {
                 || parts.any(|part| keyword.name().split('_').any(|own| own.starts_with(part)))
         };
         let abbreviated = Keyword::ALL.into_iter().filter(shares_a_part);
-        let closest = abbreviated.min_by_key(|own| strsim::osa_distance(&spelling, own.name()));
-        closest.filter(|_| !self.is_near()).unwrap_or(self.keyword)
+        abbreviated.min_by_key(|own| strsim::osa_distance(&spelling, own.name()))
     }
 }
 

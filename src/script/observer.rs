@@ -32,7 +32,7 @@ pub trait Observer: Write {
     fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()>;
 
     /// The input has something to run. For a file, nothing comes before this; without it, all that
-    /// comes is the error that says why there is nothing to run.
+    /// comes is the diagnostics that say why there is nothing to run.
     fn begin(&mut self) -> io::Result<()> {
         Ok(())
     }

@@ -21,8 +21,10 @@ pub(super) enum Line {
     Begins(Dialect),
     /// A title or a misspelt command, now consumed.
     Stray(Diagnostic),
-    /// The input has nothing to run, for this reason.
-    Nothing(Diagnostic),
+    /// There is none, and so nothing to run.
+    End(Diagnostic),
+    /// It shows that the input is prose or binary, with nothing to run.
+    Foreign(Diagnostic),
 }
 
 pub(super) struct Opening {
@@ -48,7 +50,7 @@ impl Opening {
     pub fn next_line(&mut self, words: &mut Words) -> io::Result<Line> {
         let line = words.peek_line(WORDS_JUDGED)?;
         let (Some(first), Some(last)) = (line.first(), line.last()) else {
-            return Ok(Line::Nothing(self.nothing_found()));
+            return Ok(Line::End(self.nothing_found()));
         };
         if self.wanted != Some(Dialect::Sheet10) && self.begins_command(words, &line)? {
             return Ok(Line::Begins(Dialect::Hw8));
@@ -60,11 +62,11 @@ impl Opening {
             return Ok(if has_more {
                 Line::Begins(Dialect::Sheet10)
             } else {
-                Line::Nothing(nothing(Some(first), "the questions have no answers"))
+                Line::End(nothing(Some(first), "the questions have no answers"))
             });
         }
         if line.iter().any(|word| word.text().contains('\0')) {
-            return Ok(Line::Nothing(nothing(
+            return Ok(Line::Foreign(nothing(
                 None,
                 "this is binary data; save it as plain text",
             )));
@@ -75,7 +77,7 @@ impl Opening {
                 "more than {MAX_TITLE_LINES} lines come before any command or line of numbers, so \
                  this is prose; start them with `#`, or give --dialect"
             );
-            return Ok(Line::Nothing(nothing(Some(first), &reason)));
+            return Ok(Line::Foreign(nothing(Some(first), &reason)));
         }
         self.first.get_or_insert_with(|| first.clone());
         words.take_several(line.len())?;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use super::hw8::{Failure, Session, Settings};
+use super::hw8::{Command, Failure, Session, Settings};
 use super::opening::{Line, Opening};
 use super::parser::Parser;
 use super::sheet10::{self, reader::Reader};
@@ -129,15 +129,14 @@ impl Run<'_> {
                     self.summary.warnings += unkept.warnings;
                     return Ok(Some(dialect));
                 }
-                Line::Nothing(_) if self.is_typed() => return Ok(None),
-                Line::Nothing(reason) => {
-                    // A misspelt first command says more than that nothing was found.
-                    self.report(
-                        strays
-                            .first()
-                            .filter(|stray| stray.is_error())
-                            .unwrap_or(&reason),
-                    )?;
+                Line::End(_) if self.is_typed() => return Ok(None),
+                Line::End(_) if strays.iter().any(Diagnostic::is_error) => {
+                    // A misspelt command says more than that no command was found.
+                    strays.iter().try_for_each(|stray| self.report(stray))?;
+                    return Ok(None);
+                }
+                Line::End(reason) | Line::Foreign(reason) => {
+                    self.report(&reason)?;
                     return Ok(None);
                 }
             }
@@ -155,6 +154,10 @@ impl Run<'_> {
                 }
             };
             self.summary.commands += 1;
+            if matches!(command, Command::CreateGraph(_)) {
+                // This may take long, and earlier answers should not wait for it.
+                self.observer.flush().map_err(Stopped::Write)?;
+            }
             match session.execute(&command, self.observer) {
                 Ok(()) => {
                     self.step(Step::Command {

@@ -73,7 +73,8 @@ impl Word {
             Some(Number::Whole(value)) => return Ok(value),
             _ if self.is_too_long() => return Err(self.length_problem()),
             Some(Number::TooLarge) => "is too large a number to hold",
-            Some(Number::Fraction) | None => "is not a whole number",
+            Some(Number::Fraction) => "has a decimal point, but must be a whole number",
+            None => "is not a whole number",
         };
         Err(format!("{} {problem}", self.quoted()))
     }

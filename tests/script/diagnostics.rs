@@ -37,7 +37,7 @@ fn a_diagnostic_quotes_the_line_and_points_at_the_word() {
 #[test]
 fn a_bad_command_changes_nothing_and_is_named() {
     for (lines, line, message) in [
-        ("place x 1.5 0", 2, "`1.5` is not a whole number"),
+        ("place x 1.5 0", 2, "`1.5` has a decimal point"),
         (
             "place x 0 99999999999999999999",
             2,
@@ -126,6 +126,7 @@ fn an_input_with_nothing_to_run_is_one_error() {
         (b"\x7FELF\x02\x01\x01\0\0\0", "binary"),
         (b"Dear reader,\n", "no line starts"),
         (b"a\nb\nc\nd\nnew_board 3\n", "prose"),
+        (b"new_bord 3\nb\nc\nd\nnew_board 3\n", "prose"),
     ] {
         let ran = piped("", input);
         assert_eq!((ran.code, ran.stdout.as_str()), (Some(1), ""));
