@@ -7,6 +7,7 @@ set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 noughts=${1:-$root/target/release/noughts}
+mkdir -p "$root/data/results"
 partial=$(mktemp "$root/data/results/.partial.XXXXXX")
 trap 'rm -f "$partial"' EXIT
 
