@@ -27,6 +27,12 @@ impl Row {
         self.readings.iter().find(|cells| cells.len() == length)
     }
 
+    fn whole(&self, side: usize) -> Option<&Cells> {
+        self.readings
+            .first()
+            .filter(|cells| cells.len() == side * side)
+    }
+
     pub fn is_plain(&self) -> bool {
         self.is_plain
     }
@@ -57,6 +63,13 @@ pub fn find_row(text: &str, tokens: &[Token], sides: &[usize]) -> Option<(Row, R
             }
         }
     };
+    let words = |tokens: &[Token]| {
+        tokens
+            .iter()
+            .filter(|token| token.is_word() && !token.is("board"))
+            .count()
+    };
+    let all_words = words(tokens);
     let mut start = 0;
     while start < tokens.len() {
         let end = (start..tokens.len())
@@ -64,12 +77,10 @@ pub fn find_row(text: &str, tokens: &[Token], sides: &[usize]) -> Option<(Row, R
             .unwrap_or(tokens.len());
         if end > start {
             let stretch = &text[tokens[start].start..tokens[end - 1].end()];
-            let mut others = tokens[..start].iter().chain(&tokens[end..]);
-            let shares_line = others.any(|token| token.is_word() && !token.is("board"));
+            let shares_line = words(&tokens[start..end]) < all_words;
             let row = read_row(stretch, shares_line, start > 0);
             let fits = |&side: &usize| {
-                (side > 1 || !shares_line)
-                    && row.of_length(side).or(row.of_length(side * side)).is_some()
+                (side > 1 || !shares_line) && row.of_length(side).or(row.whole(side)).is_some()
             };
             if sides.iter().any(fits) {
                 return Some((row, start..end));
@@ -142,7 +153,7 @@ pub fn assemble(rows: &[Row], sides: &[usize]) -> Option<Grid> {
         };
         sides
             .iter()
-            .find_map(|&side| Some(grid(side, only.of_length(side * side)?.iter().copied())))
+            .find_map(|&side| Some(grid(side, only.whole(side)?.iter().copied())))
     })
 }
 

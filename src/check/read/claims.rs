@@ -81,8 +81,8 @@ impl Sentence<'_> {
         let won = |side| Claim::Over(Outcome::Win(side));
         let previous = self.before.last();
         if word.is(DRAW) {
-            let is_other = answer.is_some_and(|next| next.is("the board"))
-                || previous.is_some_and(|word| word.is("no or"));
+            let is_other = answer.is_some_and(|next| next.is("the board your a"))
+                || previous.is_some_and(|word| word.is("no or to"));
             (!is_other).then_some(Claim::Over(Outcome::Draw))
         } else if word.is("result outcome") {
             self.side_after()

@@ -78,7 +78,7 @@ const UNKNOWN: &str = "unknown unknowns unk unfinished undecided undetermined un
                        incomplete inconclusive indeterminate uncertain nonterminal open ongoing pending progress u ?";
 const TOTAL: &str = "total terminal outcome outcomes path paths state states ending endings games leaves results possibilities";
 /// A number after one of these is not a count.
-const NOT_COUNTED: &str = "node id # player depth within score value of";
+const NOT_COUNTED: &str = "node id # player depth within score value of no";
 const SMALL_NUMBERS: [&str; 10] = [
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine",
 ];
@@ -129,8 +129,8 @@ pub fn read(tokens: &[Token]) -> Counts {
 impl Counts {
     fn pair_up(&mut self, mut atoms: &[Atom]) {
         let count = |test: fn(&Atom) -> bool| atoms.iter().filter(|atom| test(atom)).count();
-        let has_spare_label = count(|atom| matches!(atom, Atom::Label(_)))
-            > count(|atom| matches!(atom, Atom::Count(_)));
+        let numbers = count(|atom| matches!(atom, Atom::Count(_)));
+        let has_spare_label = numbers > 0 && count(|atom| matches!(atom, Atom::Label(_))) > numbers;
         // In `for x: 1 draw` and `outcomes: 1 draw` the first label only introduces the rest.
         if let [Atom::Label(first), .., Atom::Label(last)] = atoms
             && has_spare_label
@@ -178,6 +178,7 @@ fn decimal(count: &str) -> String {
 fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
     let (mut clauses, mut clause) = (Vec::new(), Vec::new());
     let mut previous: Option<&Token> = None;
+    let is_heading = !tokens.iter().any(Token::is_number);
     for token in tokens {
         if token.is(", ; | / and") {
             clauses.push(std::mem::take(&mut clause));
@@ -193,7 +194,10 @@ fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
                 clause.push(Atom::Count(count));
             }
         } else if let Some(label) = Label::of(token, previous) {
-            match clause.last_mut() {
+            // In a table's heading, `total` is a column of its own.
+            let stands_alone =
+                is_heading && (token.is("total") || previous.is_some_and(|word| word.is("total")));
+            match clause.last_mut().filter(|_| !stands_alone) {
                 Some(Atom::Label(last)) if let Some(joined) = last.joined(label) => *last = joined,
                 _ => clause.push(Atom::Label(label)),
             }

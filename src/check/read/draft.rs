@@ -1,9 +1,11 @@
 //! A node while its lines are being read.
 
+use std::cell::OnceCell;
+
 use super::board::{self, Row};
 use super::claims::{self, Claim};
 use super::heading::{Heading, Strength};
-use super::links::{Direction, Links};
+use super::links::{self, Direction, Links};
 use super::parts::{Parts, REMARKS, RESULT_WORDS};
 use super::words::{Line, mentions};
 use super::{Node, Snag};
@@ -25,6 +27,10 @@ pub struct Draft {
     /// Lines of marks and blanks only, as they were printed.
     blank_rows: Vec<String>,
     pub lists: [Vec<u64>; 2],
+    /// The board that the rows so far make.
+    grid: OnceCell<Option<Grid>>,
+    /// Which of the two lists have been labelled.
+    labels: [bool; 2],
     /// The list that a line of ids would continue, and whether its label stood alone.
     pub open_list: Option<(Direction, bool)>,
     claims: Vec<Claim>,
@@ -45,6 +51,8 @@ impl Draft {
             rows_before_links: None,
             blank_rows: Vec::new(),
             lists: Default::default(),
+            labels: [false; 2],
+            grid: OnceCell::new(),
             open_list: None,
             claims: Vec::new(),
             late_claims: Vec::new(),
@@ -73,12 +81,30 @@ impl Draft {
                 _ => Ok(()),
             };
         }
+        if parts.links.is_none()
+            && self.labels != [true; 2]
+            && !self.rows.is_empty()
+            && links::resembles_a_list(&line.tokens)
+        {
+            return Err((
+                line.number,
+                format!(
+                    "it does not say whether these link to node {} or from it",
+                    self.heading.id
+                ),
+            ));
+        }
         let is_blank_row = !line.text.is_empty() && line.text.chars().all(|c| " xo".contains(c));
         if is_blank_row && self.blank_rows.len() < MOST_ROWS {
             self.blank_rows.push(line.text.to_owned());
+            self.grid.take();
         }
         let claims = parts.claims();
-        if claims.is_empty() && mentions(&parts.words, RESULT_WORDS) {
+        let is_within = self.rows_before_links.is_none() || line.number == self.last_line + 1;
+        if is_within
+            && claims.is_empty()
+            && (mentions(&parts.words, RESULT_WORDS) || mentions(&parts.words, "x o"))
+        {
             self.doubt = self.doubt.or(Some(line.number));
         }
         if parts.links.is_none()
@@ -87,9 +113,7 @@ impl Draft {
             && !parts.is_understood()
         {
             self.stray = Some(line.number);
-            self.doubt = self.doubt.or(self
-                .stray
-                .filter(|_| line.number == self.last_line + 1 && mentions(&parts.words, "x o")));
+
             return Ok(());
         }
         let new_claims = claims
@@ -101,8 +125,9 @@ impl Draft {
             self.claims.append(&mut self.late_claims);
             self.last_line = line.number;
         }
-        if self.rows.len() < MOST_ROWS {
-            self.rows.extend(parts.row);
+        if let Some(row) = parts.row.filter(|_| self.rows.len() < MOST_ROWS) {
+            self.rows.push(row);
+            self.grid.take();
         }
         parts
             .links
@@ -118,33 +143,36 @@ impl Draft {
             let word: String = token.text.chars().take(40).collect();
             return Err((line.number, format!("`{word}` is not a node id")));
         }
-        self.rows_before_links = self.rows_before_links.or(Some(self.rows.len()));
+        if self.rows_before_links.is_none() {
+            self.rows_before_links = Some(self.rows.len());
+            self.grid.take();
+        }
         for (direction, ids) in links.lists {
             self.open_list = Some((direction, ids.is_empty()));
+            self.labels[direction as usize] = true;
             self.lists[direction as usize].extend(ids);
         }
         Ok(())
     }
 
+    pub fn grid(&self, sides: &[usize]) -> Option<&Grid> {
+        self.grid.get_or_init(|| self.assemble(sides)).as_ref()
+    }
+
     /// Rows before the links must all be the board's. After them, an echoed board may follow it.
-    pub fn grid(&self, sides: &[usize]) -> Option<Grid> {
+    fn assemble(&self, sides: &[usize]) -> Option<Grid> {
         let (before, after) = self.rows.split_at(self.rows_before_links.unwrap_or(0));
+        let earlier = || board::assemble(before, sides);
         let later = || (1..=after.len()).find_map(|count| board::assemble(&after[..count], sides));
-        let is_only_decoration = before.iter().all(Row::is_plain);
-        let marked_later = || {
-            later().filter(|_| {
-                is_only_decoration && before.len() <= 1 && !after.iter().all(Row::is_plain)
-            })
+        let in_rows = match before {
+            [] => later(),
+            // More likely a rule under the heading than a whole empty board.
+            [only] if only.is_plain() => later().or_else(earlier),
+            _ if before.iter().all(Row::is_plain) => earlier().or_else(later),
+            _ => earlier(),
         };
-        (board::assemble(before, sides)
-            .filter(|_| !is_only_decoration || before.len() > 1 || after.is_empty()))
-        .or_else(marked_later)
-        .or_else(|| board::assemble(before, sides))
-        .or_else(|| later().filter(|_| is_only_decoration))
-        .or_else(|| {
-            board::from_blanks(&self.blank_rows, sides)
-                .filter(|_| self.blank_rows.len() >= before.len())
-        })
+        let blank_rows = Some(&self.blank_rows).filter(|rows| rows.len() >= before.len());
+        in_rows.or_else(|| board::from_blanks(blank_rows?, sides))
     }
 
     pub fn into_node(self, grid: Grid) -> Node {

@@ -18,7 +18,7 @@ const LINK_NOUNS: &str = "link links linked edge edges pointers";
 /// The other words of a label.
 const FILLERS: &str = "has have is are can be it its this that which the these here no node nodes state states id ids \
                        point points pointed pointing lead leads reached reachable come comes go goes moves \
-                       connects connected s";
+                       connects connected other any yet";
 const NOTHING: &str = "none nothing nobody nowhere null nil empty n a root leaf";
 const LIST_WORDS: &str = "node nodes state id and";
 
@@ -34,15 +34,13 @@ pub struct Links {
     pub explicit: bool,
 }
 
-/// The first run of lists in `tokens` that begins at or after `from`.
-pub fn find(tokens: &[Token], from: usize) -> Option<Links> {
+/// The first run of lists in `tokens`.
+pub fn find(tokens: &[Token]) -> Option<Links> {
     // A line with more candidates than this is prose.
-    let mut candidates = (from..tokens.len())
-        .filter(|&at| points(&tokens[at]))
-        .take(4);
+    let mut candidates = (0..tokens.len()).filter(|&at| points(&tokens[at])).take(4);
     candidates.find_map(|at| {
         let in_label = |token: &&Token| is_label_word(token) || token.is("_");
-        let start = at - tokens[from..at].iter().rev().take_while(in_label).count();
+        let start = at - tokens[..at].iter().rev().take_while(in_label).count();
         let mut links = Links {
             start,
             end: start,
@@ -52,6 +50,31 @@ pub fn find(tokens: &[Token], from: usize) -> Option<Links> {
         while links.take_list(tokens).is_some() {}
         (!links.lists.is_empty()).then_some(links)
     })
+}
+
+/// Whether `tokens` could start a label, as `this node has 3` does before `links to`.
+pub fn leads_to_a_label(tokens: &[Token]) -> bool {
+    tokens
+        .iter()
+        .all(|token| !token.is_word() || token.is(FILLERS))
+}
+
+/// Whether a line in which no label was found still ends in a list of links, as `links: 1 2` does.
+pub fn resembles_a_list(tokens: &[Token]) -> bool {
+    let Some(colon) = tokens.iter().rposition(|token| token.is(":")) else {
+        return false;
+    };
+    let (label, (ids, length)) = (&tokens[..colon], list(&tokens[colon..]));
+    names_links(label)
+        && !mentions(label, "graph total number count num")
+        && !ids.is_empty()
+        && colon + length == tokens.len()
+}
+
+fn names_links(label: &[Token]) -> bool {
+    [LINK_NOUNS, FROM_NOUNS, TO_NOUNS]
+        .iter()
+        .any(|list| mentions(label, list))
 }
 
 fn points(token: &Token) -> bool {
@@ -70,9 +93,7 @@ impl Links {
     fn take_list(&mut self, tokens: &[Token]) -> Option<()> {
         let label = label(&tokens[self.end..]);
         let direction = direction(label)?;
-        let explicit = [LINK_NOUNS, FROM_NOUNS, TO_NOUNS]
-            .iter()
-            .any(|list| mentions(label, list));
+        let explicit = names_links(label);
         let mut at = self.end + label.len();
         at += count_length(&tokens[at..]);
         let (ids, length) = list(&tokens[at..]);

@@ -19,6 +19,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::game::{Grid, Move, Side};
+use crate::script::decode;
 use choices::ChoiceReader;
 pub use claims::Claim;
 use nodes::NodeReader;
@@ -173,11 +174,11 @@ impl Output {
 /// The one way from a program's bytes to what they say.
 pub fn read(bytes: &[u8], shape: &Shape) -> Result<Output, Unreadable> {
     static COLOURS: LazyLock<Regex> = LazyLock::new(|| words::pattern(r"\x1b\[[0-9;?]*[A-Za-z]"));
-    let text = encoding_rs::UTF_8.decode(bytes).0;
-    let text = COLOURS
-        .replace_all(&text, "")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n");
+    let mut text = COLOURS.replace_all(&decode(bytes), "").into_owned();
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n");
+        text = text.replace('\r', "\n");
+    }
     let mut output = Output {
         text,
         ..Output::default()

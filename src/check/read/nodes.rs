@@ -140,7 +140,7 @@ impl<'a> NodeReader<'a> {
         if !has_links && (draft.heading.strength == Strength::Mentioned || !draft.stands_alone) {
             return Ok(());
         }
-        match draft.grid(self.sides) {
+        match draft.grid(self.sides).cloned() {
             Some(grid) => self.found.push(draft.into_node(grid)),
             None if has_links
                 && (draft.heading.strength == Strength::Named || !draft.rows.is_empty()) =>

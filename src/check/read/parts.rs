@@ -29,7 +29,7 @@ impl<'t> Parts<'t> {
     /// `may_start_node` vets a heading.
     pub fn of(line: &Line<'t>, sides: &[usize], may_start_node: impl Fn(&Heading) -> bool) -> Self {
         let tokens = &line.tokens[..];
-        let links = links::find(tokens, 0);
+        let links = links::find(tokens);
         let head = &tokens[..links.as_ref().map_or(tokens.len(), |links| links.start)];
         // In `3 children: 4 5 6` the number is a count.
         let is_count = matches!(head, [only] if only.is_number())
@@ -42,7 +42,7 @@ impl<'t> Parts<'t> {
         let starts_line = |token: &Token| token.start < tokens[links.start].start;
         let lead: Vec<Token> = parts.words.iter().copied().filter(starts_line).collect();
         let is_prose =
-            parts.heading.is_none() && lead.iter().any(Token::is_word) && !states_result(&lead);
+            parts.heading.is_none() && !links::leads_to_a_label(&lead) && !states_result(&lead);
         if is_prose
             || !links.explicit && !parts.has_whole_board(sides) && choices::names_a_move(tokens)
         {

@@ -27,7 +27,9 @@ pub struct Token<'a> {
 impl Token<'_> {
     /// Whether it is one of the space-separated words or marks of `list`.
     pub fn is(&self, list: &str) -> bool {
-        list.split(' ').any(|word| word == self.text)
+        list.as_bytes()
+            .split(|&byte| byte == b' ')
+            .any(|word| word == self.text.as_bytes())
     }
 
     pub fn is_word(&self) -> bool {
@@ -157,6 +159,9 @@ pub fn normalised(raw: &str) -> String {
         .flat_map(char::to_lowercase)
         .map(ascii)
         .collect();
+    if text.contains("(s)") {
+        text = text.replace("(s)", "s");
+    }
     if text.contains(['>', ':', '?']) {
         let prompts = PROMPTS.find(&text).map_or(0, |prompts| prompts.end());
         text.drain(..prompts);

@@ -1,0 +1,81 @@
+//! What `generate` promises of its inputs.
+
+use std::collections::BTreeMap;
+
+use crate::Scratch;
+
+fn files(scratch: &Scratch, folder: &str) -> BTreeMap<String, String> {
+    let listed = scratch.run(&format!("run {folder} --list")).stdout;
+    listed
+        .lines()
+        .map(|path| (path[folder.len() + 1..].to_owned(), scratch.read(path)))
+        .collect()
+}
+
+#[test]
+fn a_seed_fixes_the_inputs_and_another_seed_overwrites_none() {
+    let scratch = Scratch::new();
+    for line in [
+        "--out a --seed 7 -j 1",
+        "--out b --seed 7 -j 2",
+        "--out c --seed 8",
+        "--out a --seed 7",
+    ] {
+        assert_eq!(
+            scratch.run(&format!("generate --cases 9 {line}")).code,
+            Some(0)
+        );
+    }
+    assert_eq!(files(&scratch, "a").len(), 9);
+    assert_ne!(files(&scratch, "a"), files(&scratch, "c"));
+    assert_eq!(
+        scratch.run("generate --cases 9 --out a --seed 8").code,
+        Some(2)
+    );
+    assert_eq!(files(&scratch, "a"), files(&scratch, "b"));
+    scratch.run("generate --cases 9 --out a --seed 8 --force");
+    assert_eq!(files(&scratch, "a"), files(&scratch, "c"));
+}
+
+#[test]
+fn inputs_are_small_and_keep_to_the_handouts() {
+    let scratch = Scratch::new();
+    scratch.run("generate --out in --cases 75 --topics basic,merge,tokens,refusals,sheet10");
+    scratch.run("run in --out out");
+    let mut results = Vec::new();
+    for row in csv::Reader::from_path(scratch.path("out/summary.csv"))
+        .unwrap()
+        .deserialize()
+    {
+        let row: BTreeMap<String, String> = row.unwrap();
+        let status = if row["input"].contains("refusals") {
+            "errors"
+        } else {
+            "ok"
+        };
+        assert_eq!(row["status"], status, "{row:?}");
+        assert!(row["peak_nodes"].parse().unwrap_or(0) <= 2000, "{row:?}");
+        results.extend((row["dialect"] == "sheet10").then(|| row["result"].clone()));
+    }
+    results.sort();
+    results.dedup();
+    assert_eq!(results, ["draw", "o wins", "x wins"]);
+
+    for (name, script) in files(&scratch, "in")
+        .iter()
+        .filter(|(name, _)| name.ends_with(".txt"))
+    {
+        assert_eq!(script.rfind("new_board"), Some(0), "{name}");
+        let (_, rest) = script.split_once("create_graph ").unwrap();
+        assert!(
+            !rest.starts_with('0') && !rest.contains("merge") && !rest.contains("maximum"),
+            "{name}"
+        );
+        assert!(
+            !scratch
+                .read(&format!("out/{}", name.replace(".txt", ".out")))
+                .contains("game over"),
+            "{name}"
+        );
+    }
+}

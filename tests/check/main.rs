@@ -1,0 +1,108 @@
+//! `check`, `generate` and `shrink`, through the command line.
+
+#![cfg(unix)]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod expected;
+mod faults;
+mod generate;
+mod layouts;
+mod processes;
+mod reports;
+mod wording;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use common::{Ran, noughts, ran};
+
+/// The position and the commands of the HW8 handout's diagram.
+const HANDOUT: &str = "new_board 3\nplace x 0 0\nplace o 0 1\nplace x 0 2\nplace o 1 1\nplace x 2 2\n\
+                       place o 2 0\ncreate_graph 3\nprint_graph\nevaluate\n";
+
+/// A folder to run in.
+struct Scratch(tempfile::TempDir);
+
+#[derive(Debug, serde::Deserialize)]
+struct Row {
+    program: String,
+    input: String,
+    verdict: String,
+    message: String,
+}
+
+impl Scratch {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Runs `noughts` with a command line that is split as a shell would.
+    fn run(&self, line: &str) -> Ran {
+        ran(noughts()
+            .current_dir(self.0.path())
+            .args(shell_words::split(line).unwrap()))
+    }
+
+    fn rows(&self, line: &str) -> Vec<Row> {
+        rows(&self.run(line))
+    }
+}
+
+fn rows(ran: &Ran) -> Vec<Row> {
+    let rows: Vec<Row> = csv::Reader::from_reader(ran.stdout.as_bytes())
+        .deserialize()
+        .map(Result::unwrap)
+        .collect();
+    assert!(!rows.is_empty(), "{ran:?}");
+    rows
+}
+
+fn verdicts(rows: &[Row]) -> Vec<&str> {
+    rows.iter().map(|row| row.verdict.as_str()).collect()
+}
+
+/// `--program`, for the stand-alone HW8 program with these options.
+fn student(options: &str) -> String {
+    static PATH: LazyLock<PathBuf> = LazyLock::new(build_student);
+    let command = format!("{} {options}", shell_words::quote(PATH.to_str().unwrap()));
+    format!("--program {}", shell_words::quote(&command))
+}
+
+fn build_student() -> PathBuf {
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/student");
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("check-student");
+    let modified = |path: &Path| path.metadata().and_then(|about| about.modified()).ok();
+    if fs::read_dir(&sources)
+        .unwrap()
+        .any(|source| modified(&source.unwrap().path()) >= modified(&target))
+    {
+        // Test runners may start several processes, each of which gets here.
+        let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let built = folder.path().join("student");
+        let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+        rustc
+            .args(["--edition", "2024", "-O", "-o"])
+            .arg(&built)
+            .arg(sources.join("hw8.rs"));
+        assert!(rustc.status().unwrap().success());
+        fs::rename(built, &target).unwrap();
+    }
+    target
+}

@@ -1,0 +1,198 @@
+//! Programs that loop, crash, flood, fork or print binary.
+
+use std::process::{Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::{Scratch, rows, verdicts};
+
+const GAME: &str = "3\n3\n3\n0 0\n1 0\n0 1\n1 1\n0 2\n";
+/// Starts a child that holds the pipe, and notes its id.
+const FORK: &str = "sleep 600 & echo $! > child.tmp; mv child.tmp child";
+
+fn eventually(mut holds: impl FnMut() -> bool) -> bool {
+    (0..3000).any(|_| {
+        holds() || {
+            sleep(Duration::from_millis(10));
+            false
+        }
+    })
+}
+
+/// A zombie has ended too: only its parent has yet to hear of it.
+fn has_ended(id: &str) -> bool {
+    let state = match std::fs::read_to_string(format!("/proc/{id}/stat")) {
+        Ok(status) => status.rsplit(") ").next().unwrap().to_owned(),
+        Err(_) if cfg!(target_os = "linux") => String::new(),
+        Err(_) => String::from_utf8(
+            Command::new("ps")
+                .args(["-o", "stat=", "-p", id])
+                .output()
+                .unwrap()
+                .stdout,
+        )
+        .unwrap(),
+    };
+    state.trim().is_empty() || state.trim().starts_with('Z')
+}
+
+fn assert_child_ends(scratch: &Scratch) {
+    let child = scratch.read("child");
+    assert!(
+        eventually(|| has_ended(child.trim())),
+        "process {child} lives on"
+    );
+}
+
+/// The verdict and the message for a program that misbehaves on the second of three games.
+fn misbehaving(commands: &str, options: &str) -> (String, String) {
+    let scratch = Scratch::new();
+    for (name, game) in [
+        ("1.in", GAME),
+        ("2.in", &GAME.replacen('3', "4", 1)),
+        ("3.in", GAME),
+    ] {
+        scratch.write(name, game);
+    }
+    scratch.write(
+        "program",
+        format!("read rows; if [ $rows = 4 ]; then {FORK}; {commands}; fi; echo O wins"),
+    );
+    let mut rows = scratch.rows(&format!("check . --program 'sh program' {options}"));
+    assert_child_ends(&scratch);
+    let row = rows.remove(1);
+    assert_eq!(verdicts(&rows), ["pass", "pass"]);
+    (row.verdict, row.message)
+}
+
+#[test]
+fn a_program_that_never_ends_times_out() {
+    assert_eq!(
+        misbehaving(
+            "trap '' TERM; exec >&-; while :; do sleep 1; done",
+            "--timeout 3s"
+        )
+        .0,
+        "timed out"
+    );
+}
+
+#[test]
+fn a_signal_is_a_crash_and_an_exit_code_is_not() {
+    let (verdict, message) = misbehaving("echo O wins; kill -SEGV $$", "");
+    assert!(
+        verdict == "crashed" && message.contains("SIGSEGV"),
+        "{message}"
+    );
+    assert_eq!(misbehaving("echo O wins; exit 3", "").0, "pass");
+}
+
+#[test]
+fn a_flood_is_cut_off() {
+    assert_eq!(misbehaving("yes", "--timeout 1m").0, "too much output");
+}
+
+#[test]
+fn a_lingering_child_is_ended_and_not_waited_for() {
+    assert_eq!(misbehaving("true", "--timeout 5m").0, "pass");
+}
+
+#[test]
+fn binary_output_is_unreadable() {
+    let (verdict, message) = misbehaving(r"printf 'hello\n\000\377\033]0;\007'", "");
+    assert!(
+        verdict == "unreadable" && message.contains("output line 2") && !message.contains('\x1b'),
+        "{message}"
+    );
+}
+
+#[test]
+fn a_program_need_not_read_its_input() {
+    let scratch = Scratch::new();
+    scratch.write("long.in", GAME.to_owned() + &"0 0\n".repeat(50_000));
+    assert_eq!(
+        verdicts(&scratch.rows("check . --program 'echo O wins'")),
+        ["pass"]
+    );
+}
+
+#[test]
+fn a_program_that_keeps_timing_out_is_given_up_on() {
+    let scratch = Scratch::new();
+    (0..12).for_each(|number| scratch.write(&format!("{number}.in"), GAME));
+    let rows = scratch.rows("check . --program 'sleep 600' --timeout 100ms -j 2");
+    assert_eq!(verdicts(&rows), ["timed out"; 12]);
+    assert_eq!(
+        rows.iter().position(|row| row.message.contains("given up")),
+        Some(3)
+    );
+}
+
+#[test]
+fn ctrl_c_ends_the_programs_and_writes_nothing() {
+    let scratch = Scratch::new();
+    scratch.write("a.in", GAME);
+    scratch.write("program", format!("{FORK}; wait"));
+    let mut check = Command::new(env!("CARGO_BIN_EXE_noughts"));
+    check.args([
+        "check",
+        ".",
+        "--bless",
+        "--junit",
+        "junit.xml",
+        "--timeout",
+        "5m",
+        "--program",
+        "sh program",
+    ]);
+    let mut check = check
+        .current_dir(scratch.path(""))
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    assert!(eventually(|| scratch.path("child").exists()));
+    rustix::process::kill_process(
+        rustix::process::Pid::from_child(&check),
+        rustix::process::Signal::INT,
+    )
+    .unwrap();
+    assert_eq!(check.wait().unwrap().code(), Some(130));
+    assert_child_ends(&scratch);
+    assert!(!scratch.path("a.out").exists() && !scratch.path("junit.xml").exists());
+}
+
+#[test]
+fn a_program_gets_clean_input_and_no_shell() {
+    let scratch = Scratch::new();
+    let typed = "# mine\r\nNEW BOARD 3 place X (1, 1)\r\n";
+    scratch.write("a.txt", typed);
+    scratch.run("check . --bless --program cat");
+    assert_eq!(scratch.read("a.out"), "new_board 3\nplace x 1 1\n");
+    scratch.run("check . --bless --program cat --raw-input");
+    assert_eq!(scratch.read("a.out"), typed);
+    scratch.run(r#"check . --bless --program "echo 'a  b' $HOME; > c""#);
+    assert_eq!(scratch.read("a.out"), "a  b $HOME; > c\n");
+}
+
+#[test]
+fn a_mistyped_program_is_bad_usage_and_a_broken_submission_only_fails() {
+    let scratch = Scratch::new();
+    scratch.write("a.in", GAME);
+    scratch.write("class/one/hw8", "not executable");
+    for option in [
+        "--program ./nothing",
+        "--programs 'class/*/hw9'",
+        "--program a=cat --program a=true",
+    ] {
+        assert_eq!(
+            scratch.run(&format!("check a.in {option}")).code,
+            Some(2),
+            "{option}"
+        );
+    }
+    let ran = scratch.run("check a.in --programs 'class/*/hw8' --program 'echo O wins'");
+    assert_eq!(
+        (ran.code, verdicts(&rows(&ran))),
+        (Some(1), vec!["pass", "crashed"])
+    );
+}

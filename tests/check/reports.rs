@@ -1,0 +1,120 @@
+//! Gradebooks, feedback, JUnit, Gradescope and shards.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+
+use crate::{Row, Scratch};
+
+const O_WINS: &str = "3 3 3 0 0 1 0 0 1 1 1 0 2";
+const X_WINS: &str = "3 3 3 2 2 0 0 1 0 0 1 1 1 0 2";
+
+fn class() -> Scratch {
+    let scratch = Scratch::new();
+    for (name, game) in [
+        ("in/easy/1.in", O_WINS),
+        ("in/easy/2.in", O_WINS),
+        ("in/hard/<b>|&.in", X_WINS),
+    ] {
+        scratch.write(name, game);
+    }
+    for (name, commands) in [
+        ("s2", "echo O wins"),
+        ("s10", "echo X wins"),
+        ("=1+1", r"printf ']]></a>\001\357\277\277\377'"),
+    ] {
+        let path = format!("class/{name}/hw8");
+        scratch.write(&path, format!("#!/bin/sh\n{commands}\n"));
+        fs::set_permissions(scratch.path(&path), fs::Permissions::from_mode(0o755)).unwrap();
+    }
+    scratch
+}
+
+#[test]
+fn totals_are_a_gradebook_and_each_program_gets_its_feedback() {
+    let scratch = class();
+    let ran = scratch.run("check in --programs './class/s*/hw8' --totals --out feedback");
+    assert_eq!(
+        ran.stdout,
+        "program,folder,passed,cases\ns2,in/easy,2,2\ns2,in/hard,0,1\ns10,in/easy,0,2\ns10,in/hard,1,1\n"
+    );
+    let page = scratch.read("feedback/s2.md");
+    assert!(
+        page.contains("2 of 3 passed") && page.contains("says that O wins, but X wins"),
+        "{page}"
+    );
+    assert!(page.contains(r"\<b\>\|\&.in"), "{page}");
+    assert!(scratch.read("feedback/s10.md").contains("1 of 3 passed"));
+}
+
+#[test]
+fn a_label_cannot_lead_out_of_the_feedback_folder_or_onto_another() {
+    let scratch = class();
+    scratch.run("check in --out feedback --program 'echo ../../a' --program 'echo ..:..:A'");
+    let mut names: Vec<_> = fs::read_dir(scratch.path("feedback"))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name())
+        .collect();
+    names.sort();
+    assert_eq!(names, ["echo_.._.._A-2.md", "echo_.._.._a.md"]);
+}
+
+#[test]
+fn names_and_output_stay_text_in_every_format() {
+    let scratch = class();
+    let check = |options: &str| {
+        scratch
+            .run(&format!("check in --programs 'class/*/hw8' {options}"))
+            .stdout
+    };
+    assert!(check("--junit junit.xml --gradescope results.json").contains("\n'=1+1,"));
+
+    let xml = scratch.read("junit.xml");
+    let xml = roxmltree::Document::parse(&xml).unwrap();
+    let count = |tag| {
+        xml.descendants()
+            .filter(|node| node.has_tag_name(tag))
+            .count()
+    };
+    assert_eq!(
+        (count("testsuite"), count("testcase"), count("failure")),
+        (3, 9, 6)
+    );
+    assert!(
+        xml.descendants()
+            .any(|node| node.attribute("name") == Some("in/hard/<b>|&.in"))
+    );
+
+    let results: serde_json::Value = serde_json::from_str(&scratch.read("results.json")).unwrap();
+    assert_eq!(
+        (
+            &results["score"],
+            results["tests"].as_array().unwrap().len()
+        ),
+        (&3.into(), 9)
+    );
+    let rows: Vec<Row> = serde_json::from_str(&check("--format json")).unwrap();
+    assert_eq!(rows[0].program, "=1+1");
+    assert!(!check("--format markdown").contains("<b>"));
+}
+
+#[test]
+fn three_shards_give_the_rows_of_one_run() {
+    let scratch = Scratch::new();
+    scratch.run("generate --out in --cases 20 --topics sheet10");
+    scratch.write("in/README.txt", "Not a case.\n");
+    let lines = |shard: &str| -> Vec<String> {
+        let rows = scratch.rows(&format!(
+            "check in --program 'echo O wins' --program 'echo draw' {shard}"
+        ));
+        rows.iter().map(|row| format!("{row:?}")).collect()
+    };
+    let (mut whole, mut parts) = (
+        lines(""),
+        ["--shard 1/3", "--shard 2/3", "--shard 3/3"]
+            .map(lines)
+            .concat(),
+    );
+    whole.sort();
+    parts.sort();
+    assert_eq!((whole.len(), &whole), (40, &parts));
+}
