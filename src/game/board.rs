@@ -23,6 +23,7 @@ impl Square {
     }
 
     /// The square `count` steps away. Beyond the top or left edge it wraps far off the board.
+    #[inline]
     pub(super) fn stepped(self, (down, right): (isize, isize), count: isize) -> Self {
         Self {
             row: self.row.wrapping_add_signed(down * count),

@@ -63,9 +63,13 @@ impl Grid {
         side: Side,
         most: usize,
     ) -> usize {
-        (1..most + 1)
-            .take_while(|&step| self.get(square.stepped(direction, step as isize)) == Some(side))
-            .count()
+        let mut length = 0;
+        while length < most
+            && self.get(square.stepped(direction, length as isize + 1)) == Some(side)
+        {
+            length += 1;
+        }
+        length
     }
 
     /// The two ends of every unbroken run of `line` or more equal marks.
