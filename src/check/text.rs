@@ -17,13 +17,17 @@ pub struct Difference {
     pub finding: Finding,
 }
 
-/// An output with its encoding, its line ends and its trailing blanks evened out.
+/// An output with its encoding, line ends, no-break spaces and trailing blanks evened out.
 pub fn forgiving(bytes: &[u8]) -> String {
     let text = decode(bytes);
     let mut even = String::with_capacity(text.len() + 1);
     let body = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
     for line in body.lines().flat_map(|line| line.trim_end().split('\r')) {
-        even.push_str(line.trim_end());
+        even.extend(
+            line.trim_end()
+                .chars()
+                .map(|c| if c == '\u{a0}' { ' ' } else { c }),
+        );
         even.push('\n');
     }
     even

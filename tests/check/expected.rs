@@ -62,7 +62,7 @@ fn text_forgives_how_a_file_was_saved_and_exact_does_not() {
     let forms = [
         right.replace('\n', "\r"),
         right.replace(" \n", "\n"),
-        right.trim_end().to_owned(),
+        right.trim_end().replace(' ', "\u{a0}"),
         format!("\u{feff}{right}\x1a"),
     ];
     for saved in forms.map(String::into_bytes).into_iter().chain([utf16]) {

@@ -220,6 +220,10 @@ pub fn layouts() -> Vec<Layout> {
             "",
             "x at [{r},{c}]: wins {x} (50%), losses {o} (12.5%), draws {d}\n",
         ),
+        (
+            "",
+            "1. ({r}, {c}) has {sum} endings.\n  {x} end with 'x' winning\n  {d} end in a draw\n  o wins in {o}\n",
+        ),
         ("", "({r},{c}) W/L/D: {x}/{o}/{d}\n"),
         (
             "row col  x  o  draw  unknown\n-------\n",

@@ -106,6 +106,8 @@ fn what_is_not_understood_is_named_by_its_line() {
         ("o wins\n", "o triumphs\n", 41),
         ("o wins\n", "result: 2\n", 41),
         ("node 0", "the start", 5),
+        ("has links to: \n", "banana\n", 21),
+        ("o x x\ndraw", "o x x\no x x\ndraw", 59),
         ("has links to: \n", "has links 2: 3\n", 21),
         ("o wins 1, draw 1", "o wins 1, 7, draw 1", 75),
         (

@@ -72,10 +72,14 @@ fn result(output: &Output, game: Option<&Game>) -> Result<(), Finding> {
             ),
         ),
         _ if outcome.is_none() || !results.is_empty() => return Ok(()),
-        (_, Some((_, text))) if text.contains("not over") => Finding::differs(
-            "no result",
-            format_args!("the program plays on, but {truth}"),
-        ),
+        (_, Some((_, text)))
+            if text.contains("not over") || text.trim_end().ends_with(['?', ':', '>']) =>
+        {
+            Finding::differs(
+                "no result",
+                format_args!("the program plays on, but {truth}"),
+            )
+        }
         (_, Some((line, _))) => output
             .unreadable(
                 line,

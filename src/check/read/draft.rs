@@ -18,7 +18,7 @@ const MOST_ROWS: usize = 128;
 pub struct Draft {
     pub heading: Heading,
     pub line: usize,
-    last_line: usize,
+    pub last_line: usize,
     /// Whether the heading has its line to itself.
     pub stands_alone: bool,
     pub rows: Vec<Row>,
@@ -30,7 +30,7 @@ pub struct Draft {
     /// The board that the rows so far make.
     grid: OnceCell<Option<Grid>>,
     /// Which of the two lists have been labelled.
-    labels: [bool; 2],
+    pub labels: [bool; 2],
     /// The list that a line of ids would continue, and whether its label stood alone.
     pub open_list: Option<(Direction, bool)>,
     claims: Vec<Claim>,
@@ -171,8 +171,9 @@ impl Draft {
             _ if before.iter().all(Row::is_plain) => earlier().or_else(later),
             _ => earlier(),
         };
-        let blank_rows = Some(&self.blank_rows).filter(|rows| rows.len() >= before.len());
-        in_rows.or_else(|| board::from_blanks(blank_rows?, sides))
+        in_rows.or_else(|| {
+            board::from_blanks(&self.blank_rows, sides).filter(|grid| grid.rows() >= before.len())
+        })
     }
 
     pub fn into_node(self, grid: Grid) -> Node {

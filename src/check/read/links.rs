@@ -19,8 +19,8 @@ const LINK_NOUNS: &str = "link links linked edge edges pointers";
 const FILLERS: &str = "has have is are can be it its this that which the these here no node nodes state states id ids \
                        point points pointed pointing lead leads reached reachable come comes go goes moves \
                        connects connected other any yet";
-const NOTHING: &str = "none nothing nobody nowhere null nil empty n a root leaf";
-const LIST_WORDS: &str = "node nodes state id and";
+const NOTHING: &str = "none nothing nobody nowhere null nil empty root leaf";
+const LIST_WORDS: &str = "node nodes state id n and";
 
 /// The lists of one line.
 #[derive(Debug)]

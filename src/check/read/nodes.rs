@@ -13,6 +13,10 @@ pub struct NodeReader<'a> {
     draft: Option<Draft>,
     /// A lone id under a label. The next line tells whether it is a link or starts a node.
     lone_id: Option<(usize, Heading)>,
+    /// For each direction, whether the program labels a list even when it is empty.
+    labels_empty_lists: [bool; 2],
+    /// For each direction, the first line that was not understood where that list could stand.
+    in_place_of_list: [Option<usize>; 2],
     pub found: Vec<Node>,
 }
 
@@ -22,6 +26,8 @@ impl<'a> NodeReader<'a> {
             sides,
             draft: None,
             lone_id: None,
+            labels_empty_lists: [false; 2],
+            in_place_of_list: [None; 2],
             found: Vec::new(),
         }
     }
@@ -129,6 +135,26 @@ impl<'a> NodeReader<'a> {
         }
     }
 
+    /// A list may be left out when it is empty, but not by a program that prints empty ones elsewhere
+    /// and something else here.
+    fn note_lists(&mut self, draft: &Draft) -> Result<(), Snag> {
+        for way in 0..2 {
+            self.labels_empty_lists[way] |= draft.labels[way] && draft.lists[way].is_empty();
+            let stray = draft
+                .stray
+                .filter(|&line| !draft.labels[way] && line == draft.last_line + 1);
+            self.in_place_of_list[way] = self.in_place_of_list[way].or(stray);
+            if let Some(line) = self.in_place_of_list[way].filter(|_| self.labels_empty_lists[way])
+            {
+                return Err((
+                    line,
+                    "it stands where other nodes have a list of links".into(),
+                ));
+            }
+        }
+        Ok(())
+    }
+
     /// Ends the node that is being read, if there is one.
     pub fn close(&mut self) -> Result<(), Snag> {
         self.take_lone_id_as_link();
@@ -141,7 +167,10 @@ impl<'a> NodeReader<'a> {
             return Ok(());
         }
         match draft.grid(self.sides).cloned() {
-            Some(grid) => self.found.push(draft.into_node(grid)),
+            Some(grid) => {
+                self.note_lists(&draft)?;
+                self.found.push(draft.into_node(grid));
+            }
             None if has_links
                 && (draft.heading.strength == Strength::Named || !draft.rows.is_empty()) =>
             {

@@ -3,7 +3,7 @@
 use super::board::{self, Row};
 use super::choices;
 use super::claims::{self, Claim};
-use super::heading::{self, Heading};
+use super::heading::{self, Heading, Strength};
 use super::links::{self, Links};
 use super::words::{Line, Token, mentions};
 use crate::game::Side;
@@ -41,8 +41,13 @@ impl<'t> Parts<'t> {
         };
         let starts_line = |token: &Token| token.start < tokens[links.start].start;
         let lead: Vec<Token> = parts.words.iter().copied().filter(starts_line).collect();
-        let is_prose =
-            parts.heading.is_none() && !links::leads_to_a_label(&lead) && !states_result(&lead);
+        // A mere `to` or `in` is also found in `x wins in 2` and in `2 lead to 1 draw`.
+        let has_heading = parts.heading.is_some_and(|heading| {
+            links.explicit || parts.row.is_some() || heading.strength != Strength::Bare
+        });
+        let is_label =
+            links::leads_to_a_label(&lead) && (links.explicit || parts.heading.is_none());
+        let is_prose = !(has_heading || is_label || links.explicit && states_result(&lead));
         if is_prose
             || !links.explicit && !parts.has_whole_board(sides) && choices::names_a_move(tokens)
         {

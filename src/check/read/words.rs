@@ -159,8 +159,10 @@ pub fn normalised(raw: &str) -> String {
         .flat_map(char::to_lowercase)
         .map(ascii)
         .collect();
-    if text.contains("(s)") {
-        text = text.replace("(s)", "s");
+    for (short, long) in [("(s)", "s"), ("n/a", "none")] {
+        if text.contains(short) {
+            text = text.replace(short, long);
+        }
     }
     if text.contains(['>', ':', '?']) {
         let prompts = PROMPTS.find(&text).map_or(0, |prompts| prompts.end());
