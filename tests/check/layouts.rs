@@ -139,6 +139,7 @@ pub fn layouts() -> Vec<Layout> {
         "\x1b[1mNode {id}\x1b[0m\r\n{board}\r\n{result}<- {from}\r\n-> {to}\r\n",
         "{id}  {board}\n{result}incoming edges: {from}\noutgoing edges: {to}\n",
         "Game State #{id}\n{board}\n{result}This node has {#from} link(s) from: {from}\nThis node has {#to} link(s) to: {to}\n",
+        "==> The node id is {id}\ncontents:\n{board}\n{result}<-- from {from}\n--> to {to}\n\n",
         "Board {id}:\n{board}\n{result}Comes from: {from}\nGoes to: {to}\n",
     ];
     let boards = [
@@ -223,6 +224,10 @@ pub fn layouts() -> Vec<Layout> {
         (
             "",
             "1. ({r}, {c}) has {sum} endings.\n  {x} end with 'x' winning\n  {d} end in a draw\n  o wins in {o}\n",
+        ),
+        (
+            "",
+            "Summary for ({r},{c})\n\nx wins {x}\n\no wins {o}\n\ndraws {d}\n\n",
         ),
         ("", "({r},{c}) W/L/D: {x}/{o}/{d}\n"),
         (

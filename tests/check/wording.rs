@@ -126,6 +126,19 @@ fn what_is_not_understood_is_named_by_its_line() {
 }
 
 #[test]
+fn links_in_unknown_words_are_unreadable_and_not_missing() {
+    let output = PLAIN
+        .handout()
+        .replace("has links from", "ups")
+        .replace("has links to", "downs");
+    let row = &judged(&[(HANDOUT, output)])[0];
+    assert!(
+        row.verdict == "unreadable" && row.message.contains("`downs: 1 2 3`"),
+        "{row:?}"
+    );
+}
+
+#[test]
 fn too_little_and_too_much_both_fail() {
     let (graph, right) = (PLAIN.graph(&NODES), PLAIN.handout());
     let outputs = [

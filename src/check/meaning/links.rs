@@ -91,6 +91,27 @@ impl Review<'_> {
         Ok(())
     }
 
+    /// With no link anywhere, their wording is more likely at fault than the graph.
+    pub fn any_links(&self) -> Judged {
+        let printed = self.pair.printed;
+        let has_links = printed
+            .iter()
+            .any(|node| !node.links_to.is_empty() || !node.links_from.is_empty());
+        let Some([first, second, ..]) =
+            Some(printed).filter(|_| !has_links && self.pair.right.nodes.len() > 1)
+        else {
+            return Ok(());
+        };
+        let mut lines = self.output.lines().take(second.line - 1).skip(first.line);
+        match lines.find(|(_, text)| text.contains(|c: char| c.is_ascii_digit())) {
+            Some((line, _)) => Err(self
+                .output
+                .unreadable(line, "expected a list such as `has links to: 1 2`")
+                .into()),
+            None => Ok(()),
+        }
+    }
+
     pub fn missing_links(&self) -> Judged {
         // By now every printed link is a right one and printed once, so counting them is enough.
         for (_, node, right) in self

@@ -36,6 +36,7 @@ pub struct Review<'a> {
 
 impl Review<'_> {
     pub fn run(&self) -> Judged {
+        self.any_links()?;
         self.duplicates()?;
         self.results()?;
         self.unpruned()?;

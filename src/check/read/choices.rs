@@ -7,9 +7,9 @@ use super::words::{Line, Token, mentions};
 use super::{Choice, Snag};
 use crate::game::{Move, Side, Square};
 
-/// Words of a line that sums up or advises, and so repeats what the moves' own lines say.
-const SUMMARY: &str =
-    "overall altogether summary best recommended recommend recommendation suggested";
+/// Words of lines that repeat what the moves' own lines say.
+const SUMMARY: &str = "overall altogether summary";
+const ADVICE: &str = "best recommended recommend recommendation suggested";
 /// What may stand between a square's two numbers.
 const WITHIN_SQUARE: &str = ", ; ] [ | : = col column c j";
 const BETWEEN_SQUARES: &str = ") ( ] [ - > , | : = to row r i";
@@ -20,6 +20,8 @@ const MOST_LOOSE: usize = 10_000;
 pub struct ChoiceReader {
     /// The last move named, which later lines may add counts to.
     pending: Option<Choice>,
+    /// Whether an empty line came between that move and its counts, so that the next does not end them.
+    is_spaced: bool,
     /// The labels of a table's heading.
     columns: Vec<Label>,
     pub found: Vec<Choice>,
@@ -30,8 +32,14 @@ impl ChoiceReader {
     /// True if the line gave a move counts.
     pub fn read(&mut self, line: &Line) -> Result<bool, Snag> {
         let tokens = &line.tokens[..];
-        if mentions(tokens, SUMMARY) && !has_counts_after_move(tokens) || mentions(tokens, "print")
-        {
+        let named = find_move(tokens, true);
+        let is_aside = match &named {
+            Some((_, taken)) => mentions(&tokens[..taken.start], ADVICE),
+            None => [SUMMARY, ADVICE, "print"]
+                .iter()
+                .any(|list| mentions(tokens, list)),
+        };
+        if is_aside {
             self.finish();
             return Ok(false);
         }
@@ -40,14 +48,12 @@ impl ChoiceReader {
             self.found.push(choice);
             return Ok(true);
         }
-        let counts = match find_move(tokens, true) {
+        let counts = match named {
             Some((chosen, taken)) => {
                 let after = counts::read(&tokens[taken.end..]);
-                let is_advice = tokens[..taken.start].iter().any(|token| token.is(SUMMARY));
+
                 self.finish();
-                if is_advice {
-                    return Ok(false);
-                }
+                self.is_spaced = false;
                 self.pending = Some(Choice {
                     line: line.number,
                     last_line: line.number,
@@ -79,13 +85,12 @@ impl ChoiceReader {
             {
                 self.columns = headings;
             }
-            if self
-                .pending
-                .as_ref()
-                .is_some_and(|choice| !choice.counts.is_empty())
-                && line.tokens.is_empty()
-            {
-                self.finish();
+            match &self.pending {
+                Some(choice) if line.tokens.is_empty() && choice.counts.is_empty() => {
+                    self.is_spaced = true
+                }
+                Some(_) if line.tokens.is_empty() && !self.is_spaced => self.finish(),
+                _ => {}
             }
             return Ok(false);
         }
@@ -175,11 +180,6 @@ impl ChoiceReader {
             _ => {}
         }
     }
-}
-
-fn has_counts_after_move(tokens: &[Token]) -> bool {
-    find_move(tokens, true)
-        .is_some_and(|(_, taken)| !counts::read(&tokens[taken.end..]).labelled.is_empty())
 }
 
 /// Whether a line that could list links, such as `from (0,0) to (1,2)` or `(1,0) -> 2 draws`, names a move.

@@ -75,7 +75,7 @@ impl Label {
 }
 
 const UNKNOWN: &str = "unknown unknowns unk unfinished undecided undetermined unresolved unexplored unexpanded \
-                       incomplete inconclusive indeterminate uncertain nonterminal open ongoing pending progress u ?";
+                       incomplete inconclusive indeterminate uncertain nonterminal open ongoing pending progress still continuing other u ?";
 const TOTAL: &str = "total terminal outcome outcomes path paths state states ending endings games leaves results possibilities";
 /// A number after one of these is not a count.
 const NOT_COUNTED: &str = "node id # player depth within score value of no";

@@ -22,7 +22,7 @@ pub struct Heading {
 
 const NOUNS: &str = "node state vertex id";
 const LOOSE_NOUNS: &str = "board position gamestate configuration n";
-const FILLERS: &str = "id number no nr num # : = . _ - [ ( <";
+const FILLERS: &str = "id is number no nr num # : = . _ - [ ( <";
 
 pub fn find(tokens: &[Token]) -> Option<Heading> {
     let (at, number) = tokens
@@ -34,7 +34,7 @@ pub fn find(tokens: &[Token]) -> Option<Heading> {
         Some(noun) => {
             let qualifier = tokens[..noun]
                 .last()
-                .filter(|word| word.is_word() && !word.is("graph game board"));
+                .filter(|word| word.is_word() && !word.is("the graph game board"));
             if tokens[noun].is(NOUNS) && qualifier.is_none() {
                 Strength::Named
             } else {

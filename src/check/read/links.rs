@@ -8,18 +8,16 @@ pub enum Direction {
     To,
 }
 
-const FROM_NOUNS: &str =
-    "parent parents predecessor predecessors pred preds incoming inbound sources backlinks";
-const TO_NOUNS: &str =
-    "child children kids successor successors succ succs outgoing outbound targets";
+const FROM_NOUNS: &str = "parent parents predecessor predecessors pred preds incoming inbound sources backlinks inlinks ancestors";
+const TO_NOUNS: &str = "child children kids successor successors succ succs outgoing outbound targets outlinks descendants";
 const FROM: &str = "from by in prev previous back backward backwards";
 const TO: &str = "to out next forward follow follows following";
 const LINK_NOUNS: &str = "link links linked edge edges pointers";
 /// The other words of a label.
 const FILLERS: &str = "has have is are can be it its this that which the these here no node nodes state states id ids \
-                       point points pointed pointing lead leads reached reachable come comes go goes moves \
-                       connects connected other any yet";
-const NOTHING: &str = "none nothing nobody nowhere null nil empty root leaf";
+                       point points pointed pointing lead leads reached reachable came come comes go goes moves \
+                       connects connected other any yet possible";
+const NOTHING: &str = "no none nothing nobody nowhere null nil empty root leaf";
 const LIST_WORDS: &str = "node nodes state id n and";
 
 /// The lists of one line.
@@ -119,7 +117,10 @@ impl Links {
 
 fn label<'a>(tokens: &'a [Token<'a>]) -> &'a [Token<'a>] {
     if tokens.first().is_some_and(Token::is_arrow) {
-        return &tokens[..1];
+        let is_named = tokens
+            .get(1)
+            .is_some_and(|next| next.is_word() && points(next));
+        return &tokens[..1 + usize::from(is_named)];
     }
     let words = tokens
         .iter()

@@ -2,7 +2,7 @@
 
 use super::board::Row;
 use super::draft::Draft;
-use super::heading::{Heading, Strength};
+use super::heading::{self, Heading, Strength};
 use super::links;
 use super::parts::Parts;
 use super::words::{Line, Token};
@@ -33,6 +33,16 @@ impl<'a> NodeReader<'a> {
     }
 
     pub fn parts<'t>(&self, line: &Line<'t>) -> Parts<'t> {
+        // Apart from any node, `-> node 3` points at the current node and is no link.
+        let is_apart =
+            |draft: &Draft| draft.rows_before_links.is_some() && line.number > draft.last_line + 1;
+        if line.tokens.first().is_some_and(Token::is_arrow)
+            && self.draft.as_ref().is_none_or(is_apart)
+            && let Some(heading) =
+                heading::find(&line.tokens).filter(|found| found.strength == Strength::Named)
+        {
+            return Parts::split(line, self.sides, Some(heading), None);
+        }
         Parts::of(line, self.sides, |heading| self.may_start_node(heading))
     }
 

@@ -60,7 +60,7 @@ impl<'t> Parts<'t> {
         }
     }
 
-    fn split(
+    pub fn split(
         line: &Line<'t>,
         sides: &[usize],
         heading: Option<Heading>,
@@ -106,6 +106,7 @@ impl<'t> Parts<'t> {
             matches!(words, [.., colon, number] if colon.is(": =") && number.is_number());
         !words.iter().any(Token::is_word)
             || is_figure
+            || words.last().is_some_and(|mark| mark.is(":"))
             || mentions(words, REMARKS)
             || mentions(words, RESULT_WORDS)
             || self.row.is_some() && mentions(words, "row")
