@@ -6,6 +6,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::find::{SameName, ensure_distinct_names};
+use super::output::OutputFile;
 use super::record::Ending;
 use super::schedule::Attempt;
 use super::{Input, Record};
@@ -21,6 +22,8 @@ const EXTENSIONS: [&str; 5] = ["out", "err", "csv", "svg", "dot"];
 pub struct Folder {
     path: PathBuf,
     diagrams: Option<Style>,
+    /// Whether the folder is yet to be made, and so has nothing stale in it.
+    is_new: bool,
     /// The inputs that an output could be written over, by their canonical paths. Usually none.
     endangered: HashSet<PathBuf>,
 }
@@ -40,6 +43,7 @@ impl Folder {
         Ok(Self {
             path: path.to_owned(),
             diagrams,
+            is_new: !path.exists(),
             endangered,
         })
     }
@@ -59,15 +63,15 @@ impl Folder {
         Ok(())
     }
 
-    fn create(&self, target: &Path) -> io::Result<AtomicFile> {
-        self.ensure_no_input(target)?;
-        AtomicFile::create(target)
+    fn create(&self, target: PathBuf) -> io::Result<OutputFile> {
+        self.ensure_no_input(&target)?;
+        Ok(OutputFile::new(target))
     }
 
     /// Removes what an earlier run left, and returns whether there was something.
     fn remove_stale(&self, target: &Path) -> io::Result<bool> {
         // Looking first spares a removal, which locks the folder against the other threads.
-        if target.symlink_metadata().is_err() {
+        if self.is_new || target.symlink_metadata().is_err() {
             return Ok(false);
         }
         self.ensure_no_input(target)?;
@@ -80,24 +84,34 @@ impl Folder {
     }
 
     pub(super) fn create_summary(&self) -> io::Result<SummaryFile> {
-        self.create(&self.path.join("summary.csv")).map(SummaryFile)
+        let target = self.path.join("summary.csv");
+        self.ensure_no_input(&target)?;
+        AtomicFile::create(&target).map(SummaryFile)
     }
 
     /// Runs an input into its files. If it is skipped, cannot be read or must run again, its old
     /// `NAME.out` and `NAME.err` stay as they are.
     pub(super) fn run(&self, attempt: &Attempt) -> Ending {
+        self.try_run(attempt)
+            .unwrap_or_else(|error| Ending::Failed(error.to_string()))
+    }
+
+    fn try_run(&self, attempt: &Attempt) -> io::Result<Ending> {
+        let output = self.create(attempt.input.file_in(&self.path, "out"))?;
         let mut files = Files {
             folder: self,
             attempt,
-            output: None,
+            output,
             diagnostics: Vec::new(),
             drawn: 0,
         };
-        let ending = attempt.run(&mut files).and_then(|ending| match ending {
-            Ending::Ran(summary, _) => Ok(Ending::Ran(summary, files.commit(&summary)?)),
-            other => Ok(other),
-        });
-        ending.unwrap_or_else(|error| Ending::Failed(error.to_string()))
+        let summary = match attempt.run(&mut files)? {
+            Ending::Ran(summary, _) => summary,
+            other => return Ok(other),
+        };
+        let message = files.message(&summary);
+        files.commit()?;
+        Ok(Ending::Ran(summary, message))
     }
 }
 
@@ -117,7 +131,7 @@ impl SummaryFile {
 struct Files<'a> {
     folder: &'a Folder,
     attempt: &'a Attempt<'a>,
-    output: Option<AtomicFile>,
+    output: OutputFile,
     diagnostics: Vec<Diagnostic>,
     /// How many diagrams have been written.
     drawn: u64,
@@ -132,53 +146,37 @@ impl Files<'_> {
         self.path(&format!("{number}.{}", style.extension()))
     }
 
-    /// Made when it is first needed, so that a skipped input leaves no trace.
-    fn output(&mut self) -> io::Result<&mut AtomicFile> {
-        let output = match self.output.take() {
-            Some(output) => output,
-            None => self.folder.create(&self.path("out"))?,
+    /// What the console shows: the first error, and where the rest is.
+    fn message(&self, summary: &Summary) -> String {
+        let error = self.diagnostics.iter().find(|found| found.is_error());
+        let Some(first) = error.or(self.diagnostics.first()) else {
+            return String::new();
         };
-        Ok(self.output.insert(output))
+        let (label, err) = (self.attempt.input.label(), self.path("err"));
+        let (headline, err) = (first.headline(&label), err.to_string_lossy());
+        match summary.errors + summary.warnings - 1 {
+            0 => format!("{headline:#}\n"),
+            more => format!("{headline:#} ({more} more in {})\n", printable(&err)),
+        }
     }
 
-    /// Returns the message for the console: the first error, and where the rest is.
-    fn commit(mut self, summary: &Summary) -> io::Result<String> {
-        let err = self.path("err");
-        self.output()?.flush()?;
-        self.write_diagnostics(&err)?;
-        self.output.take().map_or(Ok(()), AtomicFile::commit)?;
+    fn commit(self) -> io::Result<()> {
+        self.write_diagnostics()?;
         if let Some(style) = self.folder.diagrams {
-            let mut number = self.drawn + 1;
-            while self
-                .folder
-                .remove_stale(&self.diagram_path(number, style))?
-            {
-                number += 1;
+            let mut stale = self.drawn + 1;
+            while self.folder.remove_stale(&self.diagram_path(stale, style))? {
+                stale += 1;
             }
         }
-        let error = self
-            .diagnostics
-            .iter()
-            .find(|diagnostic| diagnostic.is_error());
-        let Some(first) = error.or(self.diagnostics.first()) else {
-            return Ok(String::new());
-        };
-        let label = self.attempt.input.label();
-        let headline = first.headline(&label);
-        Ok(match summary.errors + summary.warnings - 1 {
-            0 => format!("{headline:#}\n"),
-            more => format!(
-                "{headline:#} ({more} more in {})\n",
-                printable(&err.to_string_lossy())
-            ),
-        })
+        self.output.commit()
     }
 
-    fn write_diagnostics(&self, err: &Path) -> io::Result<()> {
+    fn write_diagnostics(&self) -> io::Result<()> {
         if self.diagnostics.is_empty() {
-            return self.folder.remove_stale(err).map(drop);
+            return self.folder.remove_stale(&self.path("err")).map(drop);
         }
-        let (mut file, name) = (self.folder.create(err)?, self.attempt.input.file_name());
+        let mut file = self.folder.create(self.path("err"))?;
+        let name = self.attempt.input.file_name();
         for diagnostic in &self.diagnostics {
             write!(file, "{}", diagnostic.display(&name))?;
         }
@@ -188,15 +186,11 @@ impl Files<'_> {
 
 impl Write for Files<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        match &mut self.output {
-            Some(output) => output.write(bytes),
-            None => self.output()?.write(bytes),
-        }
+        self.output.write(bytes)
     }
 
-    /// Nobody can read the file before it is committed.
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.output.flush()
     }
 }
 
@@ -227,7 +221,7 @@ impl Observer for Files<'_> {
             return Ok(None);
         };
         self.drawn += 1;
-        let mut file = self.folder.create(&self.diagram_path(self.drawn, style))?;
+        let mut file = self.folder.create(self.diagram_path(self.drawn, style))?;
         file.write_all(drawing.text.as_bytes())?;
         file.commit()?;
         Ok(drawing.warning)

@@ -2,6 +2,7 @@
 
 mod find;
 mod folder;
+mod output;
 mod queue;
 mod record;
 mod schedule;

@@ -22,11 +22,27 @@ pub(super) enum Number {
     Fraction,
 }
 
+impl Number {
+    /// `None` for a word that is no number at all.
+    pub fn read(text: &str) -> Option<Self> {
+        if text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            None
+        } else if text.len() > MAX_WORD_BYTES {
+            text.bytes()
+                .all(|byte| byte.is_ascii_digit())
+                .then_some(Self::TooLarge)
+        } else {
+            read_folded_number(&fold(text))
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(super) struct Word {
     /// The text around the word, kept so that a diagnostic can quote its line.
-    piece: Rc<str>,
-    span: Range<usize>,
+    pub piece: Rc<str>,
+    /// Where the word is in `piece`.
+    pub span: Range<usize>,
     pub line: u64,
     /// Whether no other word follows on its line.
     pub ends_line: bool,
@@ -34,17 +50,6 @@ pub(super) struct Word {
 }
 
 impl Word {
-    pub fn new(piece: Rc<str>, span: Range<usize>, line: u64) -> Self {
-        let number = read_number(&piece[span.clone()]);
-        Self {
-            piece,
-            span,
-            line,
-            ends_line: false,
-            number,
-        }
-    }
-
     pub fn text(&self) -> &str {
         &self.piece[self.span.clone()]
     }
@@ -135,16 +140,7 @@ fn fold(text: &str) -> Cow<'_, str> {
     Cow::Owned(folded)
 }
 
-fn read_number(text: &str) -> Option<Number> {
-    match text.parse() {
-        Ok(value) if text.len() <= MAX_WORD_BYTES => Some(Number::Whole(value)),
-        _ if text.starts_with(|c: char| c.is_ascii_alphabetic()) => None,
-        _ if text.bytes().all(|byte| byte.is_ascii_digit()) => Some(Number::TooLarge),
-        _ => read_unusual_number(&fold(text)),
-    }
-}
-
-fn read_unusual_number(text: &str) -> Option<Number> {
+fn read_folded_number(text: &str) -> Option<Number> {
     let digits = text.strip_prefix(['-', '+']).unwrap_or(text);
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     if !whole
@@ -178,20 +174,20 @@ mod tests {
             ("–2", -2),
             ("３", 3),
         ] {
-            assert_eq!(read_number(text), Some(Number::Whole(value)), "{text}");
+            assert_eq!(Number::read(text), Some(Number::Whole(value)), "{text}");
         }
         for text in ["1.5", "3.", "-.5", "3.0"] {
-            assert_eq!(read_number(text), Some(Number::Fraction), "{text}");
+            assert_eq!(Number::read(text), Some(Number::Fraction), "{text}");
         }
         for text in [
             "9223372036854775808",
             "-9223372036854775809",
             &"1".repeat(300),
         ] {
-            assert_eq!(read_number(text), Some(Number::TooLarge), "{text}");
+            assert_eq!(Number::read(text), Some(Number::TooLarge), "{text}");
         }
         for text in ["x", "-", ".", "3x3", "1e3", "1.2.3", "2012-11-27"] {
-            assert_eq!(read_number(text), None, "{text}");
+            assert_eq!(Number::read(text), None, "{text}");
         }
     }
 }

@@ -8,7 +8,7 @@ use std::io::{self, Read};
 use std::rc::Rc;
 
 use super::decode::Decoder;
-use super::word::{Word, is_dash};
+use super::word::{Number, Word, is_dash};
 
 /// A line of this many bytes is cut into pieces.
 const LONG_LINE_BYTES: usize = 16 * 1024;
@@ -54,7 +54,8 @@ fn start_of(text: &str) -> Option<Start> {
 
 /// The length of the word that `text` starts with. A question mark ends one, as in `rows?3`.
 fn word_length(text: &str) -> usize {
-    let mut length = text.bytes().take_while(u8::is_ascii_alphanumeric).count();
+    let plain = |byte: &u8| byte.is_ascii_alphanumeric() || *byte == b'_';
+    let mut length = text.bytes().take_while(plain).count();
     while let Some(Start::Letter(bytes)) = start_of(&text[length..]) {
         length += bytes;
         if text[..length].ends_with('?') {
@@ -62,6 +63,21 @@ fn word_length(text: &str) -> usize {
         }
     }
     length
+}
+
+/// The value and length of a word of plain digits, too few to overflow, if `text` starts with one.
+/// Most words are such, and this reads them in one pass.
+#[inline]
+fn plain_number(text: &[u8]) -> Option<(i64, usize)> {
+    let mut value = 0;
+    for (length, &byte) in text.iter().take(18).enumerate() {
+        match byte {
+            b'0'..=b'9' => value = 10 * value + i64::from(byte - b'0'),
+            b' ' | b'\n' | b'\r' => return Some((value, length)),
+            _ => break,
+        }
+    }
+    None
 }
 
 /// The words of an input, with a little lookahead.
@@ -75,7 +91,6 @@ pub(super) struct Words<'a> {
     line: u64,
     /// Whether the last character was a CR, so that an LF now ends no further line.
     after_return: bool,
-    in_comment: bool,
     ahead: VecDeque<Word>,
 }
 
@@ -89,11 +104,11 @@ impl<'a> Words<'a> {
             position: 0,
             line: 1,
             after_return: false,
-            in_comment: false,
             ahead: VecDeque::new(),
         }
     }
 
+    #[inline]
     pub fn take(&mut self) -> io::Result<Option<Word>> {
         match self.ahead.pop_front() {
             Some(word) => Ok(Some(word)),
@@ -149,28 +164,54 @@ impl<'a> Words<'a> {
             self.position += 1;
             self.line += u64::from(!(self.after_return && line_end == b'\n'));
             self.after_return = line_end == b'\r';
-            self.in_comment = false;
         }
         let start = self.position;
-        self.position += word_length(&self.piece[start..]);
+        let (number, length) = match plain_number(&self.piece.as_bytes()[start..]) {
+            Some((value, length)) => (Some(Number::Whole(value)), length),
+            None => {
+                let length = word_length(&self.piece[start..]);
+                (Number::read(&self.piece[start..start + length]), length)
+            }
+        };
+        self.position += length;
         self.after_return = false;
-        let mut word = Word::new(Rc::clone(&self.piece), start..self.position, self.line);
-        word.ends_line = !self.seek_word_on_line()?;
-        Ok(Some(word))
+        let piece = Rc::clone(&self.piece);
+        let ends_line = !self.seek_word_on_line()?;
+        Ok(Some(Word {
+            piece,
+            span: start..start + length,
+            line: self.line,
+            ends_line,
+            number,
+        }))
     }
 
     /// Moves to the next word of this line and returns true, or else to the end of the line or input.
-    #[inline]
+    #[inline(always)]
     fn seek_word_on_line(&mut self) -> io::Result<bool> {
+        // The usual cases cost a fraction of the general one.
+        match self.piece.as_bytes()[self.position..] {
+            [b'\n' | b'\r', ..] => Ok(false),
+            [b'0'..=b'9' | b'a'..=b'z', ..] => Ok(true),
+            [b' ', b'0'..=b'9' | b'a'..=b'z', ..] => {
+                self.position += 1;
+                Ok(true)
+            }
+            _ => self.seek_through_anything(),
+        }
+    }
+
+    fn seek_through_anything(&mut self) -> io::Result<bool> {
+        let mut in_comment = false;
         loop {
             let rest = &self.piece[self.position..];
             self.position += match start_of(rest) {
                 None if self.next_piece()? => continue,
                 None | Some(Start::LineEnd) => return Ok(false),
-                Some(Start::Letter(_)) if !self.in_comment => return Ok(true),
+                Some(Start::Letter(_)) if !in_comment => return Ok(true),
                 Some(Start::Gap(bytes)) => bytes,
                 Some(Start::Comment | Start::Letter(_)) => {
-                    self.in_comment = true;
+                    in_comment = true;
                     let rest = &self.piece[self.position..];
                     rest.find(['\n', '\r']).unwrap_or(rest.len())
                 }

@@ -168,6 +168,27 @@ fn a_second_run_leaves_no_stale_errors_or_diagrams() {
 }
 
 #[test]
+fn an_old_output_is_replaced_whatever_its_size() {
+    let scratch = Scratch::new();
+    let large = "new_board 3\ncreate_graph 9\nprint_graph\n";
+    let x_wins = "3 3 3\n2 2\n0 0\n1 0\n0 1\n2 1\n0 2\n";
+    for input in [O_WINS, O_WINS, x_wins, large, "new_board 3"] {
+        assert_eq!(
+            scratch
+                .write("a.txt", input)
+                .run("run a.txt --out out")
+                .code,
+            Some(0)
+        );
+        assert!(
+            scratch.read("out/a.out") == piped("", input).stdout,
+            "{input}"
+        );
+        assert_eq!(scratch.files("out"), ["a.out", "summary.csv"]);
+    }
+}
+
+#[test]
 fn a_diagram_that_is_cut_is_a_warning_on_its_line() {
     let scratch = Scratch::new();
     scratch.write("a.txt", "new_board 3\ncreate_graph 9\nprint_graph\n");

@@ -53,10 +53,10 @@ impl<'a> Reader<'a> {
         }
         while let Some(word) = self.next_word()? {
             let in_header = self.sizes_read < HEADER_NUMBERS;
-            let value = match word.whole_number() {
-                Ok(value) => value,
-                Err(_) if in_header && word.number == Some(Number::TooLarge) => i64::MAX,
-                Err(problem) => return self.drop_line(&word, &problem).map(Some),
+            let value = match word.number {
+                Some(Number::Whole(value)) => value,
+                Some(Number::TooLarge) if in_header => i64::MAX,
+                _ => return self.drop_line(&word).map(Some),
             };
             if in_header {
                 self.sizes_read += 1;
@@ -78,20 +78,20 @@ impl<'a> Reader<'a> {
     }
 
     /// The next word that is not part of a question or a result.
+    #[inline]
     pub fn next_word(&mut self) -> io::Result<Option<Word>> {
-        while let Some(word) = self.words.take()? {
-            if word.number.is_some() {
-                return Ok(Some(word));
+        match self.words.take()? {
+            Some(word) if word.number.is_none() => {
+                self.words.put_back(word);
+                while phrases::skip(&mut self.words)? {}
+                self.words.take()
             }
-            self.words.put_back(word);
-            if !phrases::skip(&mut self.words)? {
-                return self.words.take();
-            }
+            number => Ok(number),
         }
-        Ok(None)
     }
 
-    fn drop_line(&mut self, word: &Word, problem: &str) -> io::Result<Entry> {
+    fn drop_line(&mut self, word: &Word) -> io::Result<Entry> {
+        let problem = word.whole_number().err().unwrap_or_default();
         self.words.skip_line_after(word)?;
         self.dropped_line = word.line;
         self.layout.on_line = 0;
