@@ -1,6 +1,7 @@
 //! `noughts bench`: its options, and the list of cases that they ask for.
 
 mod runner;
+mod sink;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};

@@ -16,6 +16,6 @@ mod workload;
 pub use bench::{Bench, Contender, Method, Outcome};
 pub use grid::{Block, Depths, Sizes, Tokens};
 pub use machine::Machine;
-pub use measurement::{Counter, Extent, Measurement, Run, Status, Stop, cases};
+pub use measurement::{Counter, Extent, Measurement, Run, Sample, Status, Stop, cases};
 pub use plan::Plan;
 pub use workload::{Flags, Label, Operation, Trial, Workload};

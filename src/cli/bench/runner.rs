@@ -1,18 +1,15 @@
 //! Measuring a list of jobs with a progress bar, and writing each one's rows as soon as it is done.
 
-use std::io::{self, Stdout, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
 
+use super::sink::Sink;
 use crate::batch::Input;
 use crate::cli::{Context, Exit, terminal};
-use crate::files::{AtomicFile, write_atomically};
-use crate::measure::record::{self, COLUMNS};
 use crate::measure::{
-    Bench, Contender, Machine, Method, Outcome, Plan, Status, Stop, Trial, Workload,
+    Bench, Contender, Method, Outcome, Plan, Status, Stop, Trial, Workload, record,
 };
-use crate::table::{Format, Table, TableWriter, Value};
 
 /// What a job measures.
 pub enum Subject {
@@ -66,7 +63,7 @@ impl Run<'_> {
     pub fn measure(&self, jobs: &[Job], context: &Context) -> Result<Exit> {
         let bench =
             Bench::new(self.method, context.budget.clone()).context("cannot start a thread")?;
-        let mut sink = Sink::new(self.out, context)?;
+        let mut sink = Sink::new(self.out, jobs, context)?;
         let bar = terminal::progress_bar(jobs.len() as u64, "cases");
         let (mut exit, mut has_rows) = (Exit::Success, false);
         for job in bar.wrap_iter(jobs.iter()) {
@@ -116,77 +113,4 @@ impl Run<'_> {
         }
         Ok(Exit::Success)
     }
-}
-
-enum Sink {
-    /// On Ctrl-C the file takes its target's place, if it has rows.
-    File {
-        file: AtomicFile,
-        path: PathBuf,
-        has_rows: bool,
-    },
-    Stream(TableWriter<Stdout>),
-}
-
-impl Sink {
-    fn new(out: Option<&Path>, context: &Context) -> io::Result<Sink> {
-        Ok(match out {
-            Some(path) => Sink::File {
-                file: AtomicFile::create_kept(path)?,
-                path: path.into(),
-                has_rows: false,
-            },
-            None => Sink::Stream(TableWriter::new(io::stdout(), context.format(), &COLUMNS)),
-        })
-    }
-
-    fn push(&mut self, rows: Vec<Vec<Value>>, context: &Context) -> Result<()> {
-        match self {
-            Sink::Stream(writer) => terminal::above_bars(|| {
-                rows.into_iter().try_for_each(|row| writer.push(row))?;
-                writer.flush()
-            })?,
-            Sink::File {
-                file,
-                path,
-                has_rows,
-            } => {
-                let text = Table {
-                    rows,
-                    ..Table::new(COLUMNS)
-                }
-                .render(Format::Csv);
-                let header = if *has_rows {
-                    text.find('\n').map_or(0, |end| end + 1)
-                } else {
-                    0
-                };
-                if !*has_rows && has_room_beside(path) {
-                    let machine = serde_json::to_string_pretty(&Machine::current(context.jobs))?;
-                    write_atomically(&Machine::path_beside(path), machine + "\n")?;
-                }
-                // In one write, so that an interruption finds only whole cases.
-                file.write_all(&text.as_bytes()[header..])?;
-                file.flush()?;
-                *has_rows = true;
-            }
-        }
-        Ok(())
-    }
-
-    fn finish(self) -> io::Result<()> {
-        match self {
-            Sink::File { file, .. } => file.commit(),
-            Sink::Stream(writer) => writer.finish().map(drop),
-        }
-    }
-}
-
-/// A pipe or a device has none, even if it stands for a file, as /dev/stdout may.
-fn has_room_beside(path: &Path) -> bool {
-    let is_stream = ["/dev", "/dev/fd", "/proc/self/fd"]
-        .map(Path::new)
-        .map(Some)
-        .contains(&path.parent());
-    !is_stream && (path.is_file() || !path.exists())
 }
