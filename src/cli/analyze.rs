@@ -119,9 +119,11 @@ fn inputs(args: &Args) -> Result<Vec<Input>> {
     for (name, samples) in &SAMPLES {
         for file in samples.files() {
             let is_input = |end| file.path().extension().is_some_and(|found| found == end);
+            // Those that test refusals would greet a newcomer with errors.
+            let is_clean = !samples.contains(file.path().with_extension("err"));
             let copy = folder.join(name).join(file.path());
             // A sample that the user has edited is an input like any other, and stays.
-            if ["txt", "in"].into_iter().any(is_input) && !copy.exists() {
+            if ["txt", "in"].into_iter().any(is_input) && is_clean && !copy.exists() {
                 write_atomically(&copy, file.contents())?;
             }
         }

@@ -101,6 +101,14 @@ impl Document {
         Ok(write_atomically(&self.path, &self.text)?)
     }
 
+    /// A file of this document's own, since the page or another region may draw the same plot
+    /// from other cases.
+    fn figure(&self, folder: &Path, stem: &str) -> PathBuf {
+        let document = self.path.file_stem().unwrap_or_default().to_string_lossy();
+        let number = self.plots.len() + 1;
+        folder.join(format!("figures/{document}-{number}-{stem}.svg"))
+    }
+
     fn region(&mut self, request: &str, report: &Report, folder: &Path) -> Result<String> {
         let mut words = request.split_whitespace();
         let name = words.next().unwrap_or_default();
@@ -120,7 +128,7 @@ impl Document {
         for part in parts {
             text += &part.text(Format::Markdown).unwrap_or_default();
             if let Part::Plot(plot) = part {
-                let (file, svg) = (folder.join(plot.file()), plot.svg()?);
+                let (file, svg) = (self.figure(folder, &plot.stem()), plot.svg()?);
                 text += &format!(
                     "![{}]({})\n",
                     markdown_safe(&plot.title),

@@ -98,7 +98,10 @@ impl Report {
         let chapters = self.chapters();
         for part in chapters.iter().flat_map(|chapter| &chapter.parts) {
             if let Part::Plot(plot) = part {
-                write_atomically(&folder.join(plot.file()), plot.svg()?)?;
+                write_atomically(
+                    &folder.join(format!("plots/{}.svg", plot.stem())),
+                    plot.svg()?,
+                )?;
             }
         }
         let page = folder.join("report.html");

@@ -46,7 +46,6 @@ pub struct Series {
 /// One picture.
 #[derive(Clone, Debug)]
 pub struct Plot {
-    /// The stem of its file.
     pub name: String,
     pub title: String,
     pub x_label: &'static str,
@@ -56,8 +55,8 @@ pub struct Plot {
 }
 
 impl Plot {
-    /// Its file, below the report's folder.
-    pub fn file(&self) -> String {
+    /// Its name as the stem of a file.
+    pub fn stem(&self) -> String {
         let safe = |c: char| {
             if c.is_ascii_alphanumeric() || c == '_' {
                 c
@@ -65,10 +64,7 @@ impl Plot {
                 '-'
             }
         };
-        format!(
-            "plots/{}.svg",
-            self.name.chars().take(100).map(safe).collect::<String>()
-        )
+        self.name.chars().take(100).map(safe).collect()
     }
 
     /// The picture.

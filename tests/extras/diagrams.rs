@@ -258,7 +258,7 @@ fn the_manuals_pictures_are_current() {
         let drawn = draw(&sample(&format!("hw8/{name}.txt")), "svg");
         assert!(
             fs::read_to_string(path).unwrap() == drawn.text,
-            "{name}.svg is stale; run scripts/draw-images"
+            "{name}.svg is stale; run scripts/draw-images.sh"
         );
     }
 }

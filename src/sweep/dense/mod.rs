@@ -22,6 +22,8 @@ mod plan;
 mod scratch;
 mod split;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod tile;
 
 use std::io;

@@ -2,7 +2,7 @@
 # Installs the last commit in the two ways a user can, from git and from the packaged crate, and
 # runs `noughts analyze` in an empty folder with each. Nothing is installed outside a scratch folder.
 #
-# usage: scripts/check-install
+# usage: scripts/check-install.sh
 #
 # The two builds share CARGO_TARGET_DIR (default: target/install), so dependencies compile once.
 set -euo pipefail

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs every sample under Valgrind on all three storages, and fails if memory is lost or misused.
 #
-# usage: scripts/check-leaks [NOUGHTS]    (default: builds and uses target/release/noughts)
+# usage: scripts/check-leaks.sh [NOUGHTS]    (default: builds and uses target/release/noughts)
 set -euo pipefail
 
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Draws the manual's diagrams in docs/images again, each from the sample of the same name.
 #
-# usage: scripts/draw-images
+# usage: scripts/draw-images.sh
 set -euo pipefail
 
 cd "$(dirname "$0")/.."

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Fuzzes the parsers with cargo-fuzz (`cargo install cargo-fuzz`); stable Rust is enough.
 #
-# usage: scripts/fuzz [SECONDS [TARGET...]]    (default: 600 seconds each, all targets, two at a time)
+# usage: scripts/fuzz.sh [SECONDS [TARGET...]]    (default: 600 seconds each, all targets, two at a time)
 #
 # Inputs that crash or hang are kept in fuzz/artifacts/TARGET/, beside the log, and fail the run
 # until they are removed. `fuzz/target/*/debug/TARGET FILE` replays one.

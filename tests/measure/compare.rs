@@ -1,0 +1,145 @@
+use std::sync::LazyLock;
+
+use crate::common::Ran;
+use crate::{Csv, Desk};
+
+const BENCH: &str = "bench --sizes 3 --depths 3..4 --commands create_graph,place --samples 3";
+const CASE: &str = "command=place storage=hash d=4";
+
+/// A real run, with times that are made up so that no test depends on the clock.
+static OLD: LazyLock<Csv> = LazyLock::new(|| {
+    let mut run = Desk::new().csv(BENCH);
+    for row in &mut run.rows {
+        row.insert("time_ns".into(), format!("10{}000", row["sample"]));
+    }
+    run
+});
+
+#[track_caller]
+fn compare(new: &Csv, options: &str, code: i32) -> Ran {
+    let desk = Desk::new();
+    desk.write("old.csv", OLD.text());
+    desk.write("new.csv", new.text());
+    desk.run(&format!("compare old.csv new.csv {options}"), code)
+}
+
+#[test]
+fn unchanged_code_passes_without_any_tolerance() {
+    let verdicts = Csv::parse(&compare(&Desk::new().csv(BENCH), "--tolerance 0", 0).stdout);
+    assert_eq!(verdicts.column("verdict"), ["unchanged"; 12]);
+}
+
+#[test]
+fn any_one_counter_raised_by_five_percent_fails() {
+    for counter in [
+        "comparisons",
+        "link_visits",
+        "node_visits",
+        "cell_visits",
+        "lines_tested",
+        "heap_calls",
+        "heap_bytes",
+        "peak_heap_bytes",
+    ] {
+        let raised = OLD.scaled(CASE, counter, 1.05);
+        let worst = Csv::parse(&compare(&raised, "", 3).stdout).only("verdict=regressed");
+        assert_eq!(worst.rows, worst.only(CASE).rows);
+        assert!(worst.column("detail")[0].starts_with(counter));
+        compare(&raised, "--tolerance 6", 0);
+    }
+    compare(
+        &OLD.scaled(&format!("{CASE} sample=2"), "comparisons", 1.05),
+        "",
+        3,
+    );
+    compare(&OLD.scaled(CASE, "comparisons", 1.01), "", 0);
+    assert!(
+        compare(&OLD.scaled(CASE, "comparisons", 0.5), "", 0)
+            .stdout
+            .contains("improved")
+    );
+}
+
+#[test]
+fn a_lost_case_or_another_graph_fails_under_every_gate() {
+    for gate in ["--gate counters", "--gate time"] {
+        assert!(
+            compare(&OLD.except(CASE), gate, 3)
+                .stdout
+                .contains("now missing")
+        );
+        compare(&OLD.with(CASE, "status", |_| "skipped".into()), gate, 3);
+        compare(&OLD.with(CASE, "status", |_| "failed".into()), gate, 3);
+        compare(&OLD.scaled(CASE, "nodes", 0.998), gate, 3);
+        compare(
+            &OLD.scaled(&format!("{CASE} sample=3"), "links", 0.998),
+            gate,
+            3,
+        );
+    }
+}
+
+#[test]
+fn time_gates_only_when_asked_and_only_beyond_the_noise() {
+    for slow in [
+        OLD.scaled(CASE, "time_ns", 2.0),
+        OLD.with(CASE, "status", |_| "timeout".into()),
+    ] {
+        compare(&slow, "", 0);
+        compare(&slow, "--gate time", 3);
+        compare(&slow, "--gate both", 3);
+    }
+    compare(
+        &OLD.scaled(&format!("{CASE} sample=1"), "time_ns", 9.0),
+        "--gate time",
+        0,
+    );
+    compare(&OLD.scaled(CASE, "comparisons", 2.0), "--gate time", 0);
+}
+
+#[test]
+fn runs_with_nothing_in_common_are_no_success() {
+    compare(&OLD.with("", "n", |_| "7".into()), "", 4);
+    compare(&OLD.only("n=7"), "", 4);
+    assert!(
+        compare(&OLD.without("links"), "", 2)
+            .stderr
+            .contains("`links` is missing")
+    );
+}
+
+#[test]
+fn two_storages_of_one_run_are_compared() {
+    let desk = Desk::new();
+    desk.write(
+        "run.csv",
+        OLD.scaled("storage=vec-list", "time_ns", 3.0).text(),
+    );
+    desk.run("compare run.csv --between vec-list,hash --gate time", 0);
+    desk.run("compare run.csv --between hash,vec-list --gate time", 3);
+    let stderr = desk.run("compare run.csv --between hash,tree", 2).stderr;
+    assert!(
+        stderr.contains("`tree`") && stderr.contains("vec-list, hash, compact"),
+        "{stderr}"
+    );
+}
+
+#[test]
+fn markdown_leads_with_what_changed() {
+    let text = compare(
+        &OLD.scaled(CASE, "link_visits", 1.5),
+        "--format markdown",
+        3,
+    )
+    .stdout;
+    let (open, folded) = text.split_once("<details>").unwrap();
+    assert!(
+        open.starts_with("### Performance regression: 1 regressed, 11 unchanged\n"),
+        "{text}"
+    );
+    assert!(
+        open.contains("place n=3 d=4") && open.contains("(+50.0%)"),
+        "{text}"
+    );
+    assert_eq!(folded.matches("| unchanged").count(), 11);
+}

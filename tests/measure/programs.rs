@@ -1,0 +1,89 @@
+//! `bench --program`, and verdicts on CPU time. The times that are judged are made up.
+#![cfg(unix)]
+
+use crate::{Csv, Desk};
+
+#[test]
+fn a_program_is_timed_with_the_sizes_of_the_built_in_graph() {
+    let desk = Desk::new();
+    desk.write("log.sh", "cat >> inputs.log\n");
+    let rows = desk
+        .csv("bench --program 'mine=sh log.sh' --commands place --sizes 3 --depths 2 --samples 2");
+    assert_eq!(rows.column("storage"), ["mine"; 2]);
+    assert_eq!(rows.number("nodes"), 65.0);
+    assert_eq!(rows.column("comparisons"), [""; 2]);
+    for column in ["time_ns", "cpu_ns", "startup_cpu_ns", "peak_rss_bytes"] {
+        assert!(
+            rows.column(column)
+                .iter()
+                .all(|cell| cell.parse::<u64>().is_ok()),
+            "{column}"
+        );
+    }
+    // The warm-up and two samples, each as its set-up alone and then whole.
+    let setup = "new_board 3\ncreate_graph 2\n";
+    assert_eq!(
+        desk.read("inputs.log"),
+        format!("{setup}{setup}place x 0 0\n").repeat(3)
+    );
+}
+
+#[test]
+fn programs_that_misbehave_get_their_status() {
+    let desk = Desk::new();
+    desk.write("crash.sh", "kill -SEGV $$\n");
+    let case = "--commands create_graph --sizes 3 --depths 1 --samples 1";
+    let ran = desk.run(
+        &format!("bench {case} --program 'a=sh crash.sh' --program b=false --program c=cat"),
+        1,
+    );
+    assert_eq!(
+        Csv::parse(&ran.stdout).column("status"),
+        ["failed", "failed", "ok"]
+    );
+    let rows = desk.csv(&format!("bench {case} --program 'sleep 60' --budget 100ms"));
+    assert_eq!(rows.column("status"), ["timeout"]);
+    assert!(
+        desk.run(&format!("bench {case} --program ./absent"), 2)
+            .stderr
+            .contains("cannot start")
+    );
+}
+
+/// The verdict on `create_graph=E` for a program with 5 ms of start-up, and then `cost(V, E, sample)`.
+fn verdict(cost: fn(f64, f64, f64) -> f64, code: i32) -> String {
+    let desk = Desk::new();
+    let mut run = desk
+        .csv("bench --program p=true --commands create_graph --sizes 4 --depths 1..5 --samples 3");
+    for row in &mut run.rows {
+        let [nodes, links, sample] =
+            ["nodes", "links", "sample"].map(|name| row[name].parse().unwrap());
+        row.insert("startup_cpu_ns".into(), "5000000".into());
+        row.insert(
+            "cpu_ns".into(),
+            format!("{:.0}", 5e6 + cost(nodes, links, sample)),
+        );
+    }
+    desk.write("runs/a.csv", run.text());
+    let verdicts = Csv::parse(&desk.run("report runs --claim create_graph=E", code).stdout);
+    assert_eq!(verdicts.column("quantity"), ["CPU time"]);
+    verdicts.rows[0]["verdict"].clone()
+}
+
+#[test]
+fn claims_are_judged_on_cpu_time_less_start_up() {
+    assert_eq!(verdict(|_, links, _| 1000.0 * links, 0), "tight");
+    assert_eq!(
+        verdict(|nodes, links, _| 30.0 * links * nodes, 1),
+        "refuted"
+    );
+}
+
+#[test]
+fn times_lost_in_start_up_or_in_noise_prove_nothing() {
+    assert_eq!(verdict(|_, links, _| links, 0), "inconclusive");
+    assert_eq!(
+        verdict(|nodes, links, sample| 30.0 * links * nodes * sample, 0),
+        "inconclusive"
+    );
+}

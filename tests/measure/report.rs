@@ -1,0 +1,268 @@
+use std::fs;
+use std::sync::LazyLock;
+
+use crate::common::data;
+use crate::{Csv, Desk};
+
+static RUN: LazyLock<Csv> = LazyLock::new(|| {
+    Desk::new()
+        .csv("bench --commands create_graph --sizes 3,5 --depths 1..9 --samples 1 --max-memory 2MB")
+});
+
+fn desk_with(run: &Csv) -> Desk {
+    let desk = Desk::new();
+    desk.write("runs/bench.csv", run.text());
+    desk
+}
+
+#[track_caller]
+fn verdicts(run: &Csv, claim: &str, code: i32) -> Csv {
+    Csv::parse(
+        &desk_with(run)
+            .run(&format!("report runs --claim create_graph={claim}"), code)
+            .stdout,
+    )
+}
+
+#[test]
+fn a_linear_search_is_not_linear_in_the_links() {
+    let verdicts = verdicts(&RUN, "E", 1);
+    assert_eq!(
+        verdicts.only("storage=vec-list").column("verdict"),
+        ["refuted"]
+    );
+    assert_eq!(verdicts.only("storage=hash").column("verdict"), ["tight"]);
+}
+
+#[test]
+fn links_times_nodes_overstates_the_hash_map() {
+    let verdicts = verdicts(&RUN, "'O(E·V)'", 0);
+    assert_eq!(
+        verdicts.only("storage=vec-list").column("verdict"),
+        ["tight"]
+    );
+    assert_eq!(
+        verdicts.only("storage=hash").column("verdict"),
+        ["upper bound only"]
+    );
+}
+
+#[test]
+fn thin_evidence_is_inconclusive() {
+    let reason = |depths: &[&str]| {
+        let mut run = RUN.only("storage=vec-list n=3");
+        run.rows.retain(|row| depths.contains(&row["d"].as_str()));
+        let deepest = run.only("d=9").rows;
+        for d in ["10", "11"] {
+            run.rows.extend(
+                Csv {
+                    rows: deepest.clone(),
+                    ..run.clone()
+                }
+                .with("", "d", |_| d.into())
+                .rows,
+            );
+        }
+        let verdicts = verdicts(&run, "E", 0);
+        assert_eq!(verdicts.column("verdict"), ["inconclusive"]);
+        verdicts.rows[0]["reason"].clone()
+    };
+    assert_eq!(reason(&["2", "8"]), "too few points");
+    assert_eq!(reason(&["6", "7", "8"]), "too little range");
+    assert_eq!(reason(&["2", "9"]), "the graph stopped growing");
+}
+
+#[test]
+fn a_claims_file_sets_the_grid_and_the_bounds() {
+    let desk = Desk::new();
+    let claims = "[grids]\nmine = [{ sizes = 3, depths = '2..7' }]\n\n[[claims]]\n\
+        commands = ['print_graph']\nstorages = ['hash']\nwork = 'V + E'\nmemory = 'sqrt(E)'\ngrids = ['mine']\n";
+    desk.write("mine.toml", claims);
+    desk.run("bench --claims mine.toml --samples 1 --out runs/a.csv", 0);
+    assert_eq!(
+        Csv::parse(&desk.read("runs/a.csv")).column("d"),
+        ["2", "3", "4", "5", "6", "7"]
+    );
+    let verdicts = Csv::parse(&desk.run("report runs --claims mine.toml", 1).stdout);
+    assert_eq!(verdicts.column("quantity"), ["work", "memory"]);
+    assert_eq!(verdicts.column("verdict"), ["tight", "refuted"]);
+    desk.run("report runs --claim place=E", 4);
+}
+
+#[test]
+fn every_shipped_claim_is_judged_and_holds_on_the_committed_measurements() {
+    let desk = Desk::new();
+    desk.write(
+        "runs/bench.csv",
+        fs::read(data("measurements/bench.csv")).unwrap(),
+    );
+    let verdicts = desk.csv("report runs");
+    for row in &verdicts.rows {
+        assert!(
+            ["tight", "upper bound only"].contains(&row["verdict"].as_str()),
+            "{row:?}"
+        );
+    }
+    let shipped: toml::Table = fs::read_to_string(data("claims.toml"))
+        .unwrap()
+        .parse()
+        .unwrap();
+    let expected = shipped["claims"].as_array().unwrap().iter().map(|claim| {
+        let count = |key| {
+            claim
+                .get(key)
+                .map_or(0, |list: &toml::Value| list.as_array().unwrap().len())
+        };
+        let costs = ["work", "memory"]
+            .iter()
+            .filter_map(|key| claim.get(key))
+            .count();
+        count("commands") * count("storages") * count("grids") * costs
+    });
+    assert_eq!(verdicts.rows.len(), expected.sum::<usize>());
+}
+
+#[test]
+fn a_file_that_a_spreadsheet_saved_again_gives_the_same_report() {
+    let report = |bytes: Vec<u8>| {
+        let desk = Desk::new();
+        desk.write("runs/Bench.CSV", bytes);
+        (
+            desk.run("report runs --format table", 0).stdout,
+            desk.read("runs/report.html"),
+        )
+    };
+    let mut saved = RUN.with("", "branching", |cell| cell.replace('.', ","));
+    saved = saved.with("", "merged", |_| "FALSCH".into());
+    saved.columns.reverse();
+    let text = format!(
+        "\u{feff}My measurements\n\n{};;;\n",
+        saved.delimited_by(b';')
+    )
+    .replace('\n', "\r\n");
+    let expected = report(RUN.text().into());
+    assert_eq!(report(text.clone().into()), expected);
+    assert_eq!(
+        report(text.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        expected
+    );
+}
+
+#[test]
+fn bad_files_are_named_with_their_fault() {
+    let stderr = |run: &Csv| desk_with(run).run("report runs", 2).stderr;
+    assert!(stderr(&RUN.without("time_ns")).contains("bench.csv: the column `time_ns` is missing"));
+    assert!(
+        stderr(&RUN.with("", "nodes", |_| "-1".into())).contains("bench.csv:2: `nodes` is \"-1\"")
+    );
+    let desk = Desk::new();
+    desk.write(
+        "cut/a.csv",
+        format!("{}create_graph,hash,3,1,false,,1,ok,10", RUN.text()),
+    );
+    assert!(desk.run("report cut", 2).stderr.contains("has 9 cells"));
+    desk.write("other/grades.csv", "name,grade\nx,1\n");
+    desk.run("report other", 4);
+    desk.run("report nowhere", 2);
+    desk.write("big/a.csv", RUN.text().repeat(300));
+    assert!(
+        desk.run("report big --max-memory 1MB", 2)
+            .stderr
+            .contains("--max-memory")
+    );
+}
+
+#[test]
+fn extreme_numbers_do_no_harm() {
+    for column in [
+        "n",
+        "d",
+        "nodes",
+        "links",
+        "branching",
+        "comparisons",
+        "heap_bytes",
+        "time_ns",
+    ] {
+        for value in [0, u64::MAX] {
+            let desk = desk_with(&RUN.with("n=3 d=4", column, |_| value.to_string()));
+            // A claim that no number can refute, so that the exit code is known.
+            desk.run(
+                "report runs --claim create_graph=E^4*V^4 --format markdown",
+                0,
+            );
+            desk.run("compare runs runs --gate both", 0);
+        }
+    }
+}
+
+#[test]
+fn the_page_stands_alone_and_keeps_names_as_text() {
+    let desk = desk_with(&RUN.with("storage=hash", "storage", |_| "<script>&".into()));
+    desk.run("report runs --claim create_graph=E*V", 0);
+    let page = desk.read("runs/report.html");
+    assert!(page.contains("<svg") && page.contains("&lt;script&gt;&amp;"));
+    for outside in ["<script", "<link", "<img", "src="] {
+        assert!(!page.contains(outside), "{outside}");
+    }
+    let plot = desk.read("runs/plots/create_graph-work-plain.svg");
+    let plot = roxmltree::Document::parse(&plot).unwrap();
+    assert!(plot.descendants().any(|node| {
+        node.text()
+            .is_some_and(|t| t.contains("vec-list: E*V, tight"))
+    }));
+}
+
+#[test]
+fn check_fails_on_a_changed_figure_or_plot_and_update_mends_it() {
+    let desk = desk_with(&RUN);
+    let regions = "<!-- noughts: times n=3 d=9 -->\n<!-- noughts: end -->\nMine.\n\
+        <!-- noughts: time-plot n=3 -->\n<!-- noughts: end -->\n";
+    desk.write("R.md", format!("# Title\n{regions}"));
+    desk.run("report runs --check R.md", 1);
+    assert!(!desk.path("runs/report.html").exists());
+    desk.run("report runs --update R.md", 0);
+    desk.run("report runs", 0);
+    desk.run("report runs --check R.md", 0);
+    let fresh = desk.read("R.md");
+    assert!(
+        fresh.contains("\nMine.\n") && fresh.contains("(runs/figures/R-1-create_graph-time.svg)")
+    );
+
+    desk.write("R.md", fresh.replace("5,478", "5,479"));
+    assert!(
+        desk.run("report runs --check R.md", 1)
+            .stderr
+            .contains("R.md:2:")
+    );
+    desk.run("report runs --update R.md", 0);
+    assert_eq!(desk.read("R.md"), fresh);
+    desk.write("runs/figures/R-1-create_graph-time.svg", "<svg/>");
+    desk.run("report runs --check R.md", 1);
+}
+
+#[test]
+fn a_broken_region_leaves_the_file_alone() {
+    let desk = desk_with(&RUN);
+    for (text, named) in [
+        ("No regions.\n", "no region"),
+        ("<!-- noughts: times -->\nMy whole essay.\n", "noughts: end"),
+        (
+            "<!-- noughts: tables -->\n<!-- noughts: end -->\n",
+            "claim-plots",
+        ),
+        (
+            "<!-- noughts: times n=9 -->\n<!-- noughts: end -->\n",
+            "nothing for",
+        ),
+    ] {
+        desk.write("R.md", text);
+        assert!(
+            desk.run("report runs --update R.md", 2)
+                .stderr
+                .contains(named),
+            "{text}"
+        );
+        assert_eq!(desk.read("R.md"), text);
+    }
+}
