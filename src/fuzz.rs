@@ -1,6 +1,7 @@
 //! What the targets in fuzz/ run: each of our parsers on arbitrary bytes, with the code that
 //! consumes its result. A panic, a hang or a broken assertion here is a finding.
 
+use std::io::{self, Write};
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
@@ -11,7 +12,7 @@ use crate::game::{Board, Movement, Setup, Side, Variant};
 use crate::measure::record::Reader;
 use crate::report::{Claim, Claims, Report};
 use crate::script::hw8::{Command, Settings};
-use crate::script::{self, Content, Options, Transcript};
+use crate::script::{self, Content, Diagnostic, Observer, Options};
 use crate::table::Format;
 
 /// Small, so that the time goes into parsing and not into building graphs.
@@ -21,15 +22,7 @@ const MEMORY: u64 = 1 << 18;
 pub fn script(bytes: &[u8]) {
     let budget =
         Budget::new(MEMORY).with_deadline(Some(Instant::now() + Duration::from_millis(20)));
-    let mut transcript = Transcript::default();
-    let _ = script::run(&mut &*bytes, &Options::default(), &budget, &mut transcript);
-    for diagnostic in &transcript.diagnostics {
-        let shown = diagnostic.display("input").to_string();
-        assert!(
-            !shown.contains(|c: char| c.is_control() && c != '\n'),
-            "{shown:?}"
-        );
-    }
+    let _ = script::run(&mut &*bytes, &Options::default(), &budget, &mut Terminal);
     let read = commands(bytes);
     let clean: String = read.iter().map(|command| format!("{command}\n")).collect();
     assert_eq!(
@@ -37,6 +30,30 @@ pub fn script(bytes: &[u8]) {
         read,
         "the clean form reads back"
     );
+}
+
+/// Drops the output, and asserts that each diagnostic is safe to show.
+struct Terminal;
+
+impl Write for Terminal {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Observer for Terminal {
+    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
+        let shown = diagnostic.display("input").to_string();
+        assert!(
+            !shown.contains(|c: char| c.is_control() && c != '\n'),
+            "{shown:?}"
+        );
+        Ok(())
+    }
 }
 
 fn commands(mut bytes: &[u8]) -> Vec<Command> {

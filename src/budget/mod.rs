@@ -126,8 +126,3 @@ pub fn filled<T: Clone>(item: T, len: usize) -> Result<Vec<T>, Exceeded> {
     items.resize(len, item);
     Ok(items)
 }
-
-/// The heap memory that a vector holds.
-pub fn held<T>(items: &Vec<T>) -> u64 {
-    (items.capacity() * size_of::<T>()) as u64
-}

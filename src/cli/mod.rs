@@ -96,7 +96,7 @@ enum Verb {
     /// Play a Sheet 10 game for two at the terminal
     Play(play::Args),
     /// Work out the game of choosing numbers with loaded dice
-    Dice(dice::Args),
+    Dice(Box<dice::Args>),
     /// Print a completion script for a shell
     Completions(completions::Args),
     /// Print the man page
@@ -175,7 +175,7 @@ fn dispatch(cli: Cli) -> anyhow::Result<Exit> {
         Some(Verb::Compare(args)) => compare::run(args, context),
         Some(Verb::Report(args)) => report::run(args, context),
         Some(Verb::Play(args)) => play::run(args, context),
-        Some(Verb::Dice(args)) => dice::run(args, context),
+        Some(Verb::Dice(args)) => dice::run(*args, context),
         Some(Verb::Completions(args)) => completions::run(args, context),
         Some(Verb::Man(args)) => man::run(args, context),
     }

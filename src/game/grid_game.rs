@@ -52,18 +52,34 @@ impl GridGame {
             return Err(Illegal::GameOver(outcome));
         }
         let square = Illegal::unless_within((row, col), self.grid.rows(), self.grid.cols())?;
+        let side = self.turn();
+        let joined = self.joined_ways(square, side);
         if let Some(holder) = self.grid.get(square) {
             return Err(Illegal::Occupied(square, holder));
         }
-        let side = self.turn();
         self.grid.set(square, Some(side));
         self.moves += 1;
-        if (0..DIRECTIONS.len()).any(|way| self.join_runs(square, way, side) >= self.line) {
+        let ways = (0..DIRECTIONS.len()).filter(|way| joined >> way & 1 == 1);
+        let longest = ways.map(|way| self.join_runs(square, way, side)).max();
+        if longest.unwrap_or(1) >= self.line {
             self.outcome = Some(Outcome::Win(side));
         } else if self.moves == self.grid.cells().len() {
             self.outcome = Some(Outcome::Draw);
         }
         Ok(())
+    }
+
+    /// A bit for each direction in which `side` holds a neighbour of `square`. On a large grid each
+    /// row is a cache miss, and with no branch on a mark the three are waited for together.
+    fn joined_ways(&self, square: Square, side: Side) -> u32 {
+        let mut joined = 0;
+        for (way, direction) in DIRECTIONS.into_iter().enumerate() {
+            for step in [-1, 1] {
+                let neighbour = self.grid.get(square.stepped(direction, step));
+                joined |= u32::from(neighbour == Some(side)) << way;
+            }
+        }
+        joined
     }
 
     /// The length of the run through a square that has just been marked.

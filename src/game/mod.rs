@@ -23,7 +23,7 @@ pub use grid::Grid;
 pub use grid_game::GridGame;
 pub use position::{Marks, Move, Position};
 pub use rules::{Illegal, Rules};
-pub use setup::{Setup, SetupError};
+pub use setup::Setup;
 pub use side::{Outcome, Side};
 pub use symmetry::Orientation;
 pub use variant::{Movement, Variant};

@@ -19,8 +19,8 @@ mod words;
 pub use content::{Content, numbers_in, parse};
 pub use decode::decode;
 pub use diagnostic::{Diagnostic, Severity};
-pub use observer::{Observer, Step, Transcript};
-pub use run::{MAX_DIAGNOSTICS, Options, Source, Stopped, Summary, run};
+pub use observer::{Observer, Step};
+pub use run::{Options, Source, Stopped, Summary, run};
 
 /// The two kinds of input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

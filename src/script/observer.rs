@@ -1,7 +1,6 @@
 //! Where a running input's output and diagnostics go, and what a caller may watch on the way.
 
 use std::io::{self, Write};
-use std::ops::Range;
 
 use super::Diagnostic;
 use super::hw8::{Command, Session};
@@ -46,39 +45,5 @@ pub trait Observer: Write {
     /// is not refused but stops it, with [`Stopped::Outgrown`](super::Stopped::Outgrown).
     fn has_more_memory(&self) -> bool {
         false
-    }
-}
-
-/// Keeps everything in memory.
-#[derive(Clone, Debug, Default)]
-pub struct Transcript {
-    pub output: Vec<u8>,
-    pub diagnostics: Vec<Diagnostic>,
-    /// For each step that printed, the input's line and its part of `output`.
-    pub answers: Vec<(u64, Range<usize>)>,
-}
-
-impl Write for Transcript {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.output.write(bytes)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
-}
-
-impl Observer for Transcript {
-    fn diagnostic(&mut self, diagnostic: &Diagnostic) -> io::Result<()> {
-        self.diagnostics.push(diagnostic.clone());
-        Ok(())
-    }
-
-    fn step(&mut self, step: Step) -> io::Result<Option<String>> {
-        let start = self.answers.last().map_or(0, |(_, answer)| answer.end);
-        if start < self.output.len() {
-            self.answers.push((step.line(), start..self.output.len()));
-        }
-        Ok(None)
     }
 }

@@ -12,7 +12,7 @@ use crate::budget::Budget;
 use crate::game::Outcome;
 
 /// After this many diagnostics for one input, the rest are only counted.
-pub const MAX_DIAGNOSTICS: u64 = 100;
+const MAX_DIAGNOSTICS: u64 = 100;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Options {

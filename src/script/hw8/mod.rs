@@ -10,4 +10,4 @@ mod session;
 pub use command::Command;
 pub use interpreter::Interpreter;
 pub use refusal::{Failure, Refusal};
-pub use session::{Session, Settings, Size};
+pub use session::{Session, Settings};

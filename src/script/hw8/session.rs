@@ -61,10 +61,6 @@ impl Session {
         }
     }
 
-    pub fn set_budget(&mut self, budget: Budget) {
-        self.budget = budget;
-    }
-
     pub fn execute(&mut self, command: &Command, out: &mut dyn Write) -> Result<(), Failure> {
         self.budget.check_time()?;
         let result = self.apply(*command, out);
