@@ -47,7 +47,7 @@ fuzz() {
     # shellcheck disable=SC2086 # a list of paths without blanks
     grep -rohE '"[][a-zA-Z0-9_ :#(),./>=^*+-]{1,24}"' $sources | sort -u >"$artifacts/words"
     # In fork mode the search goes on after a finding.
-    fuzz/target/*/debug/"$target" "$corpus" -dict="$artifacts/words" -artifact_prefix="$artifacts/" \
+    "fuzz/target/$(rustc --print host-tuple)/debug/$target" "$corpus" -dict="$artifacts/words" -artifact_prefix="$artifacts/" \
         -max_total_time="$seconds" -max_len=4096 -timeout=25 \
         -fork=1 -ignore_crashes=1 -ignore_timeouts=1 -ignore_ooms=1 >"$artifacts/log" 2>&1 || true
     echo "$target: $(grep '^#[0-9]*:' "$artifacts/log" | tail -n 1)"

@@ -179,7 +179,7 @@ fn a_case_that_outgrows_its_share_of_memory_is_judged_alone() {
     let scratch = Scratch::new();
     for name in ["a", "b", "c", "d"] {
         scratch.write(
-            &format!("{name}.txt"),
+            format!("{name}.txt"),
             "new_board 3\ncreate_graph 9\nprint_graph\n",
         );
     }

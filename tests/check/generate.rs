@@ -73,7 +73,7 @@ fn inputs_are_small_and_keep_to_the_handouts() {
         );
         assert!(
             !scratch
-                .read(&format!("out/{}", name.replace(".txt", ".out")))
+                .read(format!("out/{}", name.replace(".txt", ".out")))
                 .contains("game over"),
             "{name}"
         );

@@ -18,14 +18,12 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
-use common::{Ran, noughts, ran};
+use common::Ran;
+use common::scratch::Scratch;
 
 /// The position and the commands of the HW8 handout's diagram.
 const HANDOUT: &str = "new_board 3\nplace x 0 0\nplace o 0 1\nplace x 0 2\nplace o 1 1\nplace x 2 2\n\
                        place o 2 0\ncreate_graph 3\nprint_graph\nevaluate\n";
-
-/// A folder to run in.
-struct Scratch(tempfile::TempDir);
 
 #[derive(Debug, serde::Deserialize)]
 struct Row {
@@ -36,30 +34,6 @@ struct Row {
 }
 
 impl Scratch {
-    fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    /// Runs `noughts` with a command line that is split as a shell would.
-    fn run(&self, line: &str) -> Ran {
-        ran(noughts()
-            .current_dir(self.0.path())
-            .args(shell_words::split(line).unwrap()))
-    }
-
     fn rows(&self, line: &str) -> Vec<Row> {
         rows(&self.run(line))
     }

@@ -119,7 +119,9 @@ fn a_program_need_not_read_its_input() {
 #[test]
 fn a_program_that_keeps_timing_out_is_given_up_on() {
     let scratch = Scratch::new();
-    (0..12).for_each(|number| scratch.write(&format!("{number}.in"), GAME));
+    for number in 0..12 {
+        scratch.write(format!("{number}.in"), GAME);
+    }
     let rows = scratch.rows("check . --program 'sleep 600' --timeout 100ms -j 2");
     assert_eq!(verdicts(&rows), ["timed out"; 12]);
     assert_eq!(

@@ -3,7 +3,8 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 
-use crate::{Row, Scratch};
+use crate::common::ran;
+use crate::{Row, Scratch, rows};
 
 const O_WINS: &str = "3 3 3 0 0 1 0 0 1 1 1 0 2";
 const X_WINS: &str = "3 3 3 2 2 0 0 1 0 0 1 1 1 0 2";
@@ -117,4 +118,24 @@ fn three_shards_give_the_rows_of_one_run() {
     whole.sort();
     parts.sort();
     assert_eq!((whole.len(), &whole), (40, &parts));
+}
+
+#[test]
+#[ignore = "needs GNU parallel"]
+fn the_shards_script_joins_the_rows_and_keeps_the_gravest_exit_code() {
+    let scratch = Scratch::new();
+    scratch.run("generate --out in --cases 7 --topics sheet10");
+    let script = concat!(env!("CARGO_MANIFEST_DIR"), "/scripts/shards.sh");
+    let sharded = ran(assert_cmd::Command::new(script)
+        .current_dir(scratch.path(""))
+        .env("NOUGHTS", env!("CARGO_BIN_EXE_noughts"))
+        .args(["3", "shards", "check", "in", "--program", "echo O wins"]));
+    let whole = scratch.expect("check in --program 'echo O wins'", 1);
+    assert_eq!(sharded.code, whole.code, "{sharded:?}");
+    let [parts, whole] = [sharded, whole].map(|ran| {
+        let mut lines: Vec<_> = rows(&ran).iter().map(|row| format!("{row:?}")).collect();
+        lines.sort();
+        lines
+    });
+    assert_eq!((parts.len(), parts), (7, whole));
 }

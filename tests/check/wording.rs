@@ -7,8 +7,8 @@ use crate::{HANDOUT, Row, Scratch};
 fn judged(cases: &[(&str, String)]) -> Vec<Row> {
     let scratch = Scratch::new();
     for (number, (input, output)) in cases.iter().enumerate() {
-        scratch.write(&format!("{number}.txt"), input);
-        scratch.write(&format!("{number}.out"), output);
+        scratch.write(format!("{number}.txt"), input);
+        scratch.write(format!("{number}.out"), output);
     }
     let rows = scratch.rows("check . --compare graph");
     assert_eq!(rows.len(), cases.len());

@@ -1,7 +1,9 @@
-//! What the integration tests share: the program and the project's data.
+//! What the integration tests share: the program, a folder to run it in, and the project's data.
 
 // Each test binary uses its own part of this.
 #![allow(dead_code)]
+
+pub mod scratch;
 
 use std::path::{Path, PathBuf};
 

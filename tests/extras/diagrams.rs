@@ -211,6 +211,7 @@ fn graphviz(file: &Path) -> String {
 }
 
 #[test]
+#[ignore = "needs Graphviz"]
 fn graphviz_accepts_the_dot_of_every_sample_and_finds_its_nodes_and_links() {
     let out = tempfile::tempdir().unwrap();
     for (folder, options) in [

@@ -1,14 +1,14 @@
 use std::sync::LazyLock;
 
 use crate::common::Ran;
-use crate::{Csv, Desk};
+use crate::{Csv, Scratch};
 
 const BENCH: &str = "bench --sizes 3 --depths 3..4 --commands create_graph,place --samples 3";
 const CASE: &str = "command=place storage=hash d=4";
 
 /// A real run, with times that are made up so that no test depends on the clock.
 static OLD: LazyLock<Csv> = LazyLock::new(|| {
-    let mut run = Desk::new().csv(BENCH);
+    let mut run = Scratch::new().csv(BENCH);
     for row in &mut run.rows {
         row.insert("time_ns".into(), format!("10{}000", row["sample"]));
     }
@@ -17,15 +17,15 @@ static OLD: LazyLock<Csv> = LazyLock::new(|| {
 
 #[track_caller]
 fn compare(new: &Csv, options: &str, code: i32) -> Ran {
-    let desk = Desk::new();
-    desk.write("old.csv", OLD.text());
-    desk.write("new.csv", new.text());
-    desk.run(&format!("compare old.csv new.csv {options}"), code)
+    let scratch = Scratch::new();
+    scratch.write("old.csv", OLD.text());
+    scratch.write("new.csv", new.text());
+    scratch.expect(&format!("compare old.csv new.csv {options}"), code)
 }
 
 #[test]
 fn unchanged_code_passes_without_any_tolerance() {
-    let verdicts = Csv::parse(&compare(&Desk::new().csv(BENCH), "--tolerance 0", 0).stdout);
+    let verdicts = Csv::parse(&compare(&Scratch::new().csv(BENCH), "--tolerance 0", 0).stdout);
     assert_eq!(verdicts.column("verdict"), ["unchanged"; 12]);
 }
 
@@ -110,14 +110,16 @@ fn runs_with_nothing_in_common_are_no_success() {
 
 #[test]
 fn two_storages_of_one_run_are_compared() {
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "run.csv",
         OLD.scaled("storage=vec-list", "time_ns", 3.0).text(),
     );
-    desk.run("compare run.csv --between vec-list,hash --gate time", 0);
-    desk.run("compare run.csv --between hash,vec-list --gate time", 3);
-    let stderr = desk.run("compare run.csv --between hash,tree", 2).stderr;
+    scratch.expect("compare run.csv --between vec-list,hash --gate time", 0);
+    scratch.expect("compare run.csv --between hash,vec-list --gate time", 3);
+    let stderr = scratch
+        .expect("compare run.csv --between hash,tree", 2)
+        .stderr;
     assert!(
         stderr.contains("`tree`") && stderr.contains("vec-list, hash, compact"),
         "{stderr}"

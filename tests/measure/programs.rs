@@ -1,13 +1,13 @@
 //! `bench --program`, and verdicts on CPU time. The times that are judged are made up.
 #![cfg(unix)]
 
-use crate::{Csv, Desk};
+use crate::{Csv, Scratch};
 
 #[test]
 fn a_program_is_timed_with_the_sizes_of_the_built_in_graph() {
-    let desk = Desk::new();
-    desk.write("log.sh", "cat >> inputs.log\n");
-    let rows = desk
+    let scratch = Scratch::new();
+    scratch.write("log.sh", "cat >> inputs.log\n");
+    let rows = scratch
         .csv("bench --program 'mine=sh log.sh' --commands place --sizes 3 --depths 2 --samples 2");
     assert_eq!(rows.column("storage"), ["mine"; 2]);
     assert_eq!(rows.number("nodes"), 65.0);
@@ -23,17 +23,17 @@ fn a_program_is_timed_with_the_sizes_of_the_built_in_graph() {
     // The warm-up and two samples, each as its set-up alone and then whole.
     let setup = "new_board 3\ncreate_graph 2\n";
     assert_eq!(
-        desk.read("inputs.log"),
+        scratch.read("inputs.log"),
         format!("{setup}{setup}place x 0 0\n").repeat(3)
     );
 }
 
 #[test]
 fn programs_that_misbehave_get_their_status() {
-    let desk = Desk::new();
-    desk.write("crash.sh", "kill -SEGV $$\n");
+    let scratch = Scratch::new();
+    scratch.write("crash.sh", "kill -SEGV $$\n");
     let case = "--commands create_graph --sizes 3 --depths 1 --samples 1";
-    let ran = desk.run(
+    let ran = scratch.expect(
         &format!("bench {case} --program 'a=sh crash.sh' --program b=false --program c=cat"),
         1,
     );
@@ -41,10 +41,11 @@ fn programs_that_misbehave_get_their_status() {
         Csv::parse(&ran.stdout).column("status"),
         ["failed", "failed", "ok"]
     );
-    let rows = desk.csv(&format!("bench {case} --program 'sleep 60' --budget 100ms"));
+    let rows = scratch.csv(&format!("bench {case} --program 'sleep 60' --budget 100ms"));
     assert_eq!(rows.column("status"), ["timeout"]);
     assert!(
-        desk.run(&format!("bench {case} --program ./absent"), 2)
+        scratch
+            .expect(&format!("bench {case} --program ./absent"), 2)
             .stderr
             .contains("cannot start")
     );
@@ -52,8 +53,8 @@ fn programs_that_misbehave_get_their_status() {
 
 /// The verdict on `create_graph=E` for a program with 5 ms of start-up, and then `cost(V, E, sample)`.
 fn verdict(cost: fn(f64, f64, f64) -> f64, code: i32) -> String {
-    let desk = Desk::new();
-    let mut run = desk
+    let scratch = Scratch::new();
+    let mut run = scratch
         .csv("bench --program p=true --commands create_graph --sizes 4 --depths 1..5 --samples 3");
     for row in &mut run.rows {
         let [nodes, links, sample] =
@@ -64,8 +65,12 @@ fn verdict(cost: fn(f64, f64, f64) -> f64, code: i32) -> String {
             format!("{:.0}", 5e6 + cost(nodes, links, sample)),
         );
     }
-    desk.write("runs/a.csv", run.text());
-    let verdicts = Csv::parse(&desk.run("report runs --claim create_graph=E", code).stdout);
+    scratch.write("runs/a.csv", run.text());
+    let verdicts = Csv::parse(
+        &scratch
+            .expect("report runs --claim create_graph=E", code)
+            .stdout,
+    );
     assert_eq!(verdicts.column("quantity"), ["CPU time"]);
     verdicts.rows[0]["verdict"].clone()
 }

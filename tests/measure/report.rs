@@ -2,24 +2,24 @@ use std::fs;
 use std::sync::LazyLock;
 
 use crate::common::data;
-use crate::{Csv, Desk};
+use crate::{Csv, Scratch};
 
 static RUN: LazyLock<Csv> = LazyLock::new(|| {
-    Desk::new()
+    Scratch::new()
         .csv("bench --commands create_graph --sizes 3,5 --depths 1..9 --samples 1 --max-memory 2MB")
 });
 
-fn desk_with(run: &Csv) -> Desk {
-    let desk = Desk::new();
-    desk.write("runs/bench.csv", run.text());
-    desk
+fn scratch_with(run: &Csv) -> Scratch {
+    let scratch = Scratch::new();
+    scratch.write("runs/bench.csv", run.text());
+    scratch
 }
 
 #[track_caller]
 fn verdicts(run: &Csv, claim: &str, code: i32) -> Csv {
     Csv::parse(
-        &desk_with(run)
-            .run(&format!("report runs --claim create_graph={claim}"), code)
+        &scratch_with(run)
+            .expect(&format!("report runs --claim create_graph={claim}"), code)
             .stdout,
     )
 }
@@ -74,29 +74,29 @@ fn thin_evidence_is_inconclusive() {
 
 #[test]
 fn a_claims_file_sets_the_grid_and_the_bounds() {
-    let desk = Desk::new();
+    let scratch = Scratch::new();
     let claims = "[grids]\nmine = [{ sizes = 3, depths = '2..7' }]\n\n[[claims]]\n\
         commands = ['print_graph']\nstorages = ['hash']\nwork = 'V + E'\nmemory = 'sqrt(E)'\ngrids = ['mine']\n";
-    desk.write("mine.toml", claims);
-    desk.run("bench --claims mine.toml --samples 1 --out runs/a.csv", 0);
+    scratch.write("mine.toml", claims);
+    scratch.expect("bench --claims mine.toml --samples 1 --out runs/a.csv", 0);
     assert_eq!(
-        Csv::parse(&desk.read("runs/a.csv")).column("d"),
+        Csv::parse(&scratch.read("runs/a.csv")).column("d"),
         ["2", "3", "4", "5", "6", "7"]
     );
-    let verdicts = Csv::parse(&desk.run("report runs --claims mine.toml", 1).stdout);
+    let verdicts = Csv::parse(&scratch.expect("report runs --claims mine.toml", 1).stdout);
     assert_eq!(verdicts.column("quantity"), ["work", "memory"]);
     assert_eq!(verdicts.column("verdict"), ["tight", "refuted"]);
-    desk.run("report runs --claim place=E", 4);
+    scratch.expect("report runs --claim place=E", 4);
 }
 
 #[test]
 fn every_shipped_claim_is_judged_and_holds_on_the_committed_measurements() {
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "runs/bench.csv",
         fs::read(data("measurements/bench.csv")).unwrap(),
     );
-    let verdicts = desk.csv("report runs");
+    let verdicts = scratch.csv("report runs");
     for row in &verdicts.rows {
         assert!(
             ["tight", "upper bound only"].contains(&row["verdict"].as_str()),
@@ -125,11 +125,11 @@ fn every_shipped_claim_is_judged_and_holds_on_the_committed_measurements() {
 #[test]
 fn a_file_that_a_spreadsheet_saved_again_gives_the_same_report() {
     let report = |bytes: Vec<u8>| {
-        let desk = Desk::new();
-        desk.write("runs/Bench.CSV", bytes);
+        let scratch = Scratch::new();
+        scratch.write("runs/Bench.CSV", bytes);
         (
-            desk.run("report runs --format table", 0).stdout,
-            desk.read("runs/report.html"),
+            scratch.expect("report runs --format table", 0).stdout,
+            scratch.read("runs/report.html"),
         )
     };
     let mut saved = RUN.with("", "branching", |cell| cell.replace('.', ","));
@@ -150,23 +150,29 @@ fn a_file_that_a_spreadsheet_saved_again_gives_the_same_report() {
 
 #[test]
 fn bad_files_are_named_with_their_fault() {
-    let stderr = |run: &Csv| desk_with(run).run("report runs", 2).stderr;
+    let stderr = |run: &Csv| scratch_with(run).expect("report runs", 2).stderr;
     assert!(stderr(&RUN.without("time_ns")).contains("bench.csv: the column `time_ns` is missing"));
     assert!(
         stderr(&RUN.with("", "nodes", |_| "-1".into())).contains("bench.csv:2: `nodes` is \"-1\"")
     );
-    let desk = Desk::new();
-    desk.write(
+    let scratch = Scratch::new();
+    scratch.write(
         "cut/a.csv",
         format!("{}create_graph,hash,3,1,false,,1,ok,10", RUN.text()),
     );
-    assert!(desk.run("report cut", 2).stderr.contains("has 9 cells"));
-    desk.write("other/grades.csv", "name,grade\nx,1\n");
-    desk.run("report other", 4);
-    desk.run("report nowhere", 2);
-    desk.write("big/a.csv", RUN.text().repeat(300));
     assert!(
-        desk.run("report big --max-memory 1MB", 2)
+        scratch
+            .expect("report cut", 2)
+            .stderr
+            .contains("has 9 cells")
+    );
+    scratch.write("other/grades.csv", "name,grade\nx,1\n");
+    scratch.expect("report other", 4);
+    scratch.expect("report nowhere", 2);
+    scratch.write("big/a.csv", RUN.text().repeat(300));
+    assert!(
+        scratch
+            .expect("report big --max-memory 1MB", 2)
             .stderr
             .contains("--max-memory")
     );
@@ -185,27 +191,27 @@ fn extreme_numbers_do_no_harm() {
         "time_ns",
     ] {
         for value in [0, u64::MAX] {
-            let desk = desk_with(&RUN.with("n=3 d=4", column, |_| value.to_string()));
+            let scratch = scratch_with(&RUN.with("n=3 d=4", column, |_| value.to_string()));
             // A claim that no number can refute, so that the exit code is known.
-            desk.run(
+            scratch.expect(
                 "report runs --claim create_graph=E^4*V^4 --format markdown",
                 0,
             );
-            desk.run("compare runs runs --gate both", 0);
+            scratch.expect("compare runs runs --gate both", 0);
         }
     }
 }
 
 #[test]
 fn the_page_stands_alone_and_keeps_names_as_text() {
-    let desk = desk_with(&RUN.with("storage=hash", "storage", |_| "<script>&".into()));
-    desk.run("report runs --claim create_graph=E*V", 0);
-    let page = desk.read("runs/report.html");
+    let scratch = scratch_with(&RUN.with("storage=hash", "storage", |_| "<script>&".into()));
+    scratch.expect("report runs --claim create_graph=E*V", 0);
+    let page = scratch.read("runs/report.html");
     assert!(page.contains("<svg") && page.contains("&lt;script&gt;&amp;"));
     for outside in ["<script", "<link", "<img", "src="] {
         assert!(!page.contains(outside), "{outside}");
     }
-    let plot = desk.read("runs/plots/create_graph-work-plain.svg");
+    let plot = scratch.read("runs/plots/create_graph-work-plain.svg");
     let plot = roxmltree::Document::parse(&plot).unwrap();
     assert!(plot.descendants().any(|node| {
         node.text()
@@ -215,35 +221,36 @@ fn the_page_stands_alone_and_keeps_names_as_text() {
 
 #[test]
 fn check_fails_on_a_changed_figure_or_plot_and_update_mends_it() {
-    let desk = desk_with(&RUN);
+    let scratch = scratch_with(&RUN);
     let regions = "<!-- noughts: times n=3 d=9 -->\n<!-- noughts: end -->\nMine.\n\
         <!-- noughts: time-plot n=3 -->\n<!-- noughts: end -->\n";
-    desk.write("R.md", format!("# Title\n{regions}"));
-    desk.run("report runs --check R.md", 1);
-    assert!(!desk.path("runs/report.html").exists());
-    desk.run("report runs --update R.md", 0);
-    desk.run("report runs", 0);
-    desk.run("report runs --check R.md", 0);
-    let fresh = desk.read("R.md");
+    scratch.write("R.md", format!("# Title\n{regions}"));
+    scratch.expect("report runs --check R.md", 1);
+    assert!(!scratch.path("runs/report.html").exists());
+    scratch.expect("report runs --update R.md", 0);
+    scratch.expect("report runs", 0);
+    scratch.expect("report runs --check R.md", 0);
+    let fresh = scratch.read("R.md");
     assert!(
         fresh.contains("\nMine.\n") && fresh.contains("(runs/figures/R-1-create_graph-time.svg)")
     );
 
-    desk.write("R.md", fresh.replace("5,478", "5,479"));
+    scratch.write("R.md", fresh.replace("5,478", "5,479"));
     assert!(
-        desk.run("report runs --check R.md", 1)
+        scratch
+            .expect("report runs --check R.md", 1)
             .stderr
             .contains("R.md:2:")
     );
-    desk.run("report runs --update R.md", 0);
-    assert_eq!(desk.read("R.md"), fresh);
-    desk.write("runs/figures/R-1-create_graph-time.svg", "<svg/>");
-    desk.run("report runs --check R.md", 1);
+    scratch.expect("report runs --update R.md", 0);
+    assert_eq!(scratch.read("R.md"), fresh);
+    scratch.write("runs/figures/R-1-create_graph-time.svg", "<svg/>");
+    scratch.expect("report runs --check R.md", 1);
 }
 
 #[test]
 fn a_broken_region_leaves_the_file_alone() {
-    let desk = desk_with(&RUN);
+    let scratch = scratch_with(&RUN);
     for (text, named) in [
         ("No regions.\n", "no region"),
         ("<!-- noughts: times -->\nMy whole essay.\n", "noughts: end"),
@@ -256,13 +263,14 @@ fn a_broken_region_leaves_the_file_alone() {
             "nothing for",
         ),
     ] {
-        desk.write("R.md", text);
+        scratch.write("R.md", text);
         assert!(
-            desk.run("report runs --update R.md", 2)
+            scratch
+                .expect("report runs --update R.md", 2)
                 .stderr
                 .contains(named),
             "{text}"
         );
-        assert_eq!(desk.read("R.md"), text);
+        assert_eq!(scratch.read("R.md"), text);
     }
 }
