@@ -1,4 +1,4 @@
-//! What must be undone if the user presses Ctrl-C: half-written files and running programs.
+//! What must be undone on Ctrl-C or SIGTERM: half-written files and running programs.
 //!
 //! The signal handler runs these clean-ups and exits, so no job has to poll for it.
 

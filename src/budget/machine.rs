@@ -6,6 +6,10 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// Assumed where the system does not say.
 const UNKNOWN_MEMORY: u64 = 4 << 30;
+/// The addresses that the code, the libraries and the main thread take.
+const PROGRAM_BYTES: u64 = 24 << 20;
+/// The standard library's stack for a new thread.
+const STACK_BYTES: u64 = 2 << 20;
 
 /// Half of what the machine, the process's control group and `ulimit -v` allow.
 pub fn default_memory() -> u64 {
@@ -40,13 +44,20 @@ fn physical_memory() -> u64 {
     .unwrap_or(UNKNOWN_MEMORY)
 }
 
-#[cfg(unix)]
+/// What `ulimit -v` leaves beside the program's code and its threads' stacks.
 fn address_space() -> u64 {
+    let taken = PROGRAM_BYTES + STACK_BYTES * rayon::current_num_threads() as u64;
+    address_limit().map_or(u64::MAX, |limit| limit.saturating_sub(taken))
+}
+
+/// The bytes that `ulimit -v` allows, if it is set.
+#[cfg(unix)]
+pub fn address_limit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};
-    getrlimit(Resource::As).current.unwrap_or(u64::MAX)
+    getrlimit(Resource::As).current
 }
 
 #[cfg(not(unix))]
-fn address_space() -> u64 {
-    u64::MAX
+pub fn address_limit() -> Option<u64> {
+    None
 }

@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Instant;
 
-pub use machine::{default_memory, usable_memory};
+pub use machine::{address_limit, default_memory, usable_memory};
 pub use probe::{Counters, Probe, Silent};
 
 /// An amount of memory, shown in decimal units.

@@ -17,6 +17,7 @@ mod play;
 mod report;
 mod run;
 mod shrink;
+mod signals;
 mod solve;
 mod stdin;
 mod sweep;
@@ -25,12 +26,13 @@ mod terminal;
 use std::io::{self, IsTerminal};
 use std::process::ExitCode;
 
-use anyhow::Context as _;
+use anyhow::{Context as _, anyhow};
 use clap::error::ErrorKind;
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches};
 
-use crate::budget::{self, Budget, interrupt};
+use crate::budget::{self, Budget};
+use crate::measure::heap;
 use crate::table::Format;
 use exit::Exit;
 
@@ -182,17 +184,14 @@ fn dispatch(cli: Cli) -> anyhow::Result<Exit> {
 }
 
 fn start(shared: &Shared) -> anyhow::Result<Context> {
-    ctrlc::set_handler(|| {
-        interrupt::clean_up_then(|| {
-            terminal::clear_bars();
-            std::process::exit(Exit::Interrupted.code().into());
-        });
-    })
-    .context("cannot listen for Ctrl-C")?;
+    if budget::address_limit().is_some() {
+        heap::share_one_arena();
+    }
+    signals::listen().context("cannot listen for Ctrl-C")?;
     rayon::ThreadPoolBuilder::new()
         .num_threads(shared.jobs.map_or(0, usize::from))
         .build_global()
-        .context("cannot start the threads; try a smaller --jobs")?;
+        .map_err(|error| anyhow!("cannot start the threads; try a smaller --jobs: {error}"))?;
     let memory = shared
         .max_memory
         .map_or_else(budget::default_memory, budget::usable_memory);

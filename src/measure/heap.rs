@@ -70,6 +70,16 @@ unsafe impl GlobalAlloc for CountingAllocator {
     }
 }
 
+/// Has all threads allocate from one arena. glibc otherwise reserves 64 MiB of addresses for each,
+/// which `ulimit -v` counts; where that fails, it spends a whole page on every small block.
+pub fn share_one_arena() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: `mallopt` takes two integers, and sets a parameter under the allocator's own lock.
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1);
+    }
+}
+
 /// Counts this thread's use of the heap until it is dropped.
 pub struct Meter(());
 

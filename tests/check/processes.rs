@@ -1,8 +1,11 @@
 //! Programs that loop, crash, flood, fork or print binary.
 
-use std::process::{Command, Stdio};
+use std::os::unix::process::ExitStatusExt;
+use std::process::{Command, ExitStatus, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
+
+use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{Scratch, rows, verdicts};
 
@@ -132,6 +135,16 @@ fn a_program_that_keeps_timing_out_is_given_up_on() {
 
 #[test]
 fn ctrl_c_ends_the_programs_and_writes_nothing() {
+    assert_eq!(interrupt(Signal::INT).code(), Some(130));
+}
+
+#[test]
+fn sigterm_ends_the_programs_and_writes_nothing() {
+    assert_eq!(interrupt(Signal::TERM).signal(), Some(15));
+}
+
+/// Signals a check whose program is running, and asserts that nothing is left of it.
+fn interrupt(signal: Signal) -> ExitStatus {
     let scratch = Scratch::new();
     scratch.write("a.in", GAME);
     scratch.write("program", format!("{FORK}; wait"));
@@ -153,14 +166,11 @@ fn ctrl_c_ends_the_programs_and_writes_nothing() {
         .spawn()
         .unwrap();
     assert!(eventually(|| scratch.path("child").exists()));
-    rustix::process::kill_process(
-        rustix::process::Pid::from_child(&check),
-        rustix::process::Signal::INT,
-    )
-    .unwrap();
-    assert_eq!(check.wait().unwrap().code(), Some(130));
+    kill_process(Pid::from_child(&check), signal).unwrap();
+    let status = check.wait().unwrap();
     assert_child_ends(&scratch);
     assert!(!scratch.path("a.out").exists() && !scratch.path("junit.xml").exists());
+    status
 }
 
 #[test]

@@ -48,3 +48,17 @@ fn a_folder_without_inputs_is_nothing_to_do() {
     scratch.expect("analyze mine", 4);
     assert!(!scratch.path("analysis/bench.csv").exists());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_main_job_keeps_within_a_tight_limit_on_addresses() {
+    let scratch = Scratch::new();
+    let limited = "ulimit -v 100000 && exec \"$0\" analyze -j 4";
+    let ran = crate::common::ran(
+        assert_cmd::Command::new("sh")
+            .current_dir(scratch.path(""))
+            .args(["-c", limited, env!("CARGO_BIN_EXE_noughts")]),
+    );
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    assert!(ran.stdout.ends_with("analysis/report.html\n"), "{ran:?}");
+}
