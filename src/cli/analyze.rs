@@ -73,7 +73,12 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         terminal::error("no input found: folders are searched for *.txt, *.in and *.hw8");
         return Ok(Exit::NothingToDo);
     }
-    let unreadable = records.iter().any(|record| record.status == Status::Failed);
+    let failed = |record: &batch::Record| record.status == Status::Failed;
+    if records.iter().all(failed) {
+        // Going on would push the errors off the screen.
+        return Ok(Exit::Trouble);
+    }
+    let unreadable = records.iter().any(failed);
     terminal::note(format_args!(
         "run: {}; see {}",
         run::tally(&records),

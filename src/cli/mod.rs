@@ -24,10 +24,11 @@ mod sweep;
 mod terminal;
 
 use std::io::{self, IsTerminal};
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, anyhow};
-use clap::error::ErrorKind;
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::parser::ValueSource;
 use clap::{CommandFactory, FromArgMatches};
 
@@ -145,7 +146,9 @@ pub fn main() -> ExitCode {
 
 fn parse() -> Cli {
     let mut command = command();
-    let matches = command.get_matches_mut();
+    let matches = command
+        .try_get_matches_from_mut(std::env::args_os())
+        .unwrap_or_else(|error| suggest_run(error).exit());
     // Before a verb, a script option would be accepted and then have no effect.
     let misplaced = command.get_arguments().find(|arg| {
         !arg.is_global_set()
@@ -160,6 +163,23 @@ fn parse() -> Cli {
         command.error(ErrorKind::ArgumentConflict, message).exit();
     }
     Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
+}
+
+/// Adds a tip where a file or folder stands in place of a verb.
+fn suggest_run(mut error: clap::Error) -> clap::Error {
+    if let Some(ContextValue::String(word)) = error.get(ContextKind::InvalidSubcommand)
+        && Path::new(word).exists()
+    {
+        let tip = format!(
+            "to run it, write 'noughts run {}'",
+            shell_words::quote(word)
+        );
+        error.insert(
+            ContextKind::Suggested,
+            ContextValue::StyledStrs(vec![tip.into()]),
+        );
+    }
+    error
 }
 
 fn dispatch(cli: Cli) -> anyhow::Result<Exit> {

@@ -49,6 +49,13 @@ fn a_folder_without_inputs_is_nothing_to_do() {
     assert!(!scratch.path("analysis/bench.csv").exists());
 }
 
+#[test]
+fn a_mistyped_path_ends_with_its_error() {
+    let ran = Scratch::new().expect("analyze inptus", 2);
+    assert!(ran.stderr.starts_with("inptus: error: "), "{ran:?}");
+    assert_eq!((ran.stdout.as_str(), ran.stderr.lines().count()), ("", 1));
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn the_main_job_keeps_within_a_tight_limit_on_addresses() {

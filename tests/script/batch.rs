@@ -253,3 +253,12 @@ fn shards_together_give_the_rows_of_one_run() {
     together.sort();
     assert_eq!(together, scratch.statuses("whole"));
 }
+
+#[test]
+fn a_file_in_place_of_a_verb_gets_a_tip() {
+    let scratch = Scratch::new();
+    scratch.write("game.in", O_WINS);
+    let tip = "tip: to run it, write 'noughts run game.in'";
+    assert!(scratch.expect("game.in", 2).stderr.contains(tip));
+    assert!(!scratch.expect("absent.in", 2).stderr.contains("tip"));
+}
