@@ -15,7 +15,7 @@ trap 'rm -rf "$scratch"' EXIT
 
 readonly FOUND=99
 # A graph that is never freed but still reachable is not "lost", so what is left at exit is bounded
-# too. The threads and the standard streams account for about a third of this.
+# too. The threads and the standard streams account for under half of this.
 readonly MOST_BYTES_AT_EXIT=65536
 runs=0
 failures=0
