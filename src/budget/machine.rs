@@ -46,8 +46,10 @@ fn physical_memory() -> u64 {
 
 /// What `ulimit -v` leaves beside the program's code and its threads' stacks.
 fn address_space() -> u64 {
-    let taken = PROGRAM_BYTES + STACK_BYTES * rayon::current_num_threads() as u64;
-    address_limit().map_or(u64::MAX, |limit| limit.saturating_sub(taken))
+    address_limit().map_or(u64::MAX, |limit| {
+        // Asking for the threads starts rayon's global pool.
+        limit.saturating_sub(PROGRAM_BYTES + STACK_BYTES * rayon::current_num_threads() as u64)
+    })
 }
 
 /// The bytes that `ulimit -v` allows, if it is set.
