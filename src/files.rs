@@ -1,9 +1,10 @@
-//! Files that are whole or absent: each is written beside its target, then renamed over it.
+//! Files in whole or not at all: read within a limit, and written beside their target, then renamed.
 
 use std::fs::{self, File, OpenOptions};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::Context;
 use tempfile::TempPath;
 
 use crate::budget::interrupt;
@@ -74,6 +75,22 @@ pub fn write_atomically(target: &Path, contents: impl AsRef<[u8]>) -> io::Result
     let mut file = AtomicFile::create(target)?;
     file.write_all(contents.as_ref())?;
     file.commit()
+}
+
+/// All that `source` holds, unless that is more than `most` bytes.
+pub fn read_within(source: impl Read, most: u64) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    source
+        .take(most.saturating_add(1))
+        .read_to_end(&mut bytes)?;
+    Ok((bytes.len() as u64 <= most).then_some(bytes))
+}
+
+/// As [`read_within`], with errors that name the file.
+pub fn read_file_within(path: &Path, most: u64) -> anyhow::Result<Option<Vec<u8>>> {
+    File::open(path)
+        .and_then(|file| read_within(file, most))
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 fn open(target: &Path) -> io::Result<(File, Option<TempPath>)> {

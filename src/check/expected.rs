@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 use super::text;
 use super::verdict::Finding;
 use crate::batch::Input;
-use crate::files::write_atomically;
+use crate::files::{read_within, write_atomically};
 use crate::script::Diagnostic;
 
 /// The inputs, which nothing may be written over.
@@ -118,17 +118,12 @@ impl ExpectedFiles {
 
 /// All that `source` holds, or an error of the kind `FileTooLarge` if that is more than `most` bytes.
 pub fn read_at_most(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    source
-        .take(most.saturating_add(1))
-        .read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > most {
-        return Err(io::Error::new(
+    read_within(source, most)?.ok_or_else(|| {
+        io::Error::new(
             io::ErrorKind::FileTooLarge,
             "it is too large for the memory budget (--max-memory)",
-        ));
-    }
-    Ok(bytes)
+        )
+    })
 }
 
 /// An expected file, if there is one. Opening a pipe could wait for ever, so it must be a plain file.

@@ -1,7 +1,6 @@
 //! Complexity claims as data: what a command should cost, and the grid on which to test that.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::Read;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -9,10 +8,11 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
 use super::expression::Expression;
+use crate::files::read_file_within;
 use crate::measure::{Block, Label, Measurement, Operation, Trial};
 
 const SHIPPED: &str = include_str!("../../data/claims.toml");
-const LARGEST_FILE: usize = 64 << 10;
+const LARGEST_FILE: u64 = 64 << 10;
 /// In `storages`: every program that does not bear a storage's name.
 const ANY_PROGRAM: &str = "programs";
 
@@ -82,15 +82,9 @@ impl Claims {
 
     /// Reads a user's claims file.
     pub fn read(path: &Path) -> Result<Claims> {
-        let mut bytes = Vec::new();
-        std::fs::File::open(path)
-            .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {}", path.display()))?;
         let shown = path.display();
-        ensure!(
-            bytes.len() <= LARGEST_FILE,
-            "{shown}: a claims file may hold 64 KiB at most"
-        );
+        let bytes = read_file_within(path, LARGEST_FILE)?
+            .with_context(|| format!("{shown}: a claims file may hold 64 KiB at most"))?;
         Claims::parse(&crate::table::read::decode(&bytes)).with_context(|| shown.to_string())
     }
 

@@ -6,7 +6,6 @@
 //! <!-- noughts: end -->
 //! ```
 
-use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -15,7 +14,7 @@ use clap::ValueEnum;
 use super::Report;
 use super::section::{Part, Section};
 use super::selection::Selection;
-use crate::files::write_atomically;
+use crate::files::{read_file_within, write_atomically};
 use crate::table::{Format, markdown_safe};
 
 const LARGEST_FILE: usize = 4 << 20;
@@ -151,16 +150,10 @@ impl Document {
 }
 
 fn read(path: &Path) -> Result<String> {
-    let mut text = String::new();
-    std::fs::File::open(path)
-        .and_then(|file| file.take(LARGEST_FILE as u64 + 1).read_to_string(&mut text))
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    ensure!(
-        text.len() <= LARGEST_FILE,
-        "{} is larger than 4 MiB",
-        path.display()
-    );
-    Ok(text)
+    let shown = path.display();
+    let bytes = read_file_within(path, LARGEST_FILE as u64)?
+        .with_context(|| format!("{shown} is larger than 4 MiB"))?;
+    std::io::read_to_string(&*bytes).with_context(|| format!("cannot read {shown}"))
 }
 
 /// What a line of the form `<!-- noughts: … -->` asks for.

@@ -6,13 +6,12 @@
 mod number;
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
 
+use crate::files::read_file_within;
 use number::DecimalMark;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -35,19 +34,13 @@ impl Sheet {
     /// Reads `path`, taking its size off `allowance`. The header is the early row that has the
     /// most of the `known` column names.
     pub fn open(path: &Path, known: &[&str], allowance: &mut u64) -> Result<Sheet> {
-        let mut bytes = Vec::new();
-        File::open(path)
-            .and_then(|file| {
-                file.take(allowance.saturating_add(1))
-                    .read_to_end(&mut bytes)
-            })
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        *allowance = allowance.checked_sub(bytes.len() as u64).ok_or_else(|| {
+        let bytes = read_file_within(path, *allowance)?.ok_or_else(|| {
             anyhow!(
                 "{} is too large for the memory budget; raise --max-memory",
                 path.display()
             )
         })?;
+        *allowance -= bytes.len() as u64;
         if bytes.starts_with(b"PK\x03\x04") {
             bail!(
                 "{} is a workbook or a zip file; save it as CSV",
