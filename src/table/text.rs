@@ -48,7 +48,10 @@ pub(super) fn formula_safe(text: &str) -> Cow<'_, str> {
 
 /// `9722011` as `9,722,011`.
 pub fn grouped(number: impl Into<i128>) -> String {
-    let plain = number.into().to_string();
+    group_digits(&number.into().to_string())
+}
+
+pub(super) fn group_digits(plain: &str) -> String {
     let mut text = String::new();
     for (at, c) in plain.chars().enumerate() {
         if (plain.len() - at).is_multiple_of(3) && text.ends_with(|c: char| c.is_ascii_digit()) {

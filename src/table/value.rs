@@ -1,5 +1,8 @@
 //! One cell of a table.
 
+use num_bigint::BigUint;
+
+use super::text::group_digits;
 use super::{grouped, printable};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -8,6 +11,8 @@ pub enum Value {
     Empty,
     Bool(bool),
     Integer(i128),
+    /// An exact count of any length. JSON gets a string above 2^53, where readers would round it.
+    Count(BigUint),
     /// A number, and how many decimals to show.
     Decimal(f64, usize),
     Text(String),
@@ -23,7 +28,10 @@ pub(crate) use row;
 
 impl Value {
     pub(super) fn is_number(&self) -> bool {
-        matches!(self, Self::Integer(_) | Self::Decimal(..) | Self::Figure(_))
+        matches!(
+            self,
+            Self::Integer(_) | Self::Count(_) | Self::Decimal(..) | Self::Figure(_)
+        )
     }
 
     /// For a program to read.
@@ -31,6 +39,7 @@ impl Value {
         match self {
             Self::Bool(value) => value.to_string(),
             Self::Integer(value) => value.to_string(),
+            Self::Count(value) => value.to_string(),
             Self::Decimal(value, decimals) if value.is_finite() => format!("{value:.decimals$}"),
             Self::Text(text) | Self::Figure(text) => printable(text).into_owned(),
             Self::Empty | Self::Decimal(..) => String::new(),
@@ -41,6 +50,7 @@ impl Value {
     pub fn readable(&self) -> String {
         match self {
             Self::Integer(value) => grouped(*value),
+            Self::Count(value) => group_digits(&value.to_string()),
             other => other.plain(),
         }
     }
@@ -50,6 +60,7 @@ impl Value {
             Self::Text(text) | Self::Figure(text) => {
                 serde_json::Value::from(text.as_str()).to_string()
             }
+            Self::Count(value) if *value > BigUint::from(1u64 << 53) => format!("\"{value}\""),
             other => Some(other.plain())
                 .filter(|text| !text.is_empty())
                 .unwrap_or("null".into()),
@@ -67,6 +78,12 @@ macro_rules! integers {
     )*};
 }
 integers!(u32, u64, usize, i32, i64, i128);
+
+impl From<BigUint> for Value {
+    fn from(value: BigUint) -> Self {
+        Self::Count(value)
+    }
+}
 
 impl From<bool> for Value {
     fn from(value: bool) -> Self {
