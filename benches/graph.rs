@@ -7,8 +7,9 @@ use std::io;
 use criterion::{BatchSize, Criterion, Throughput};
 use noughts::{Interpreter, Settings, StorageKind};
 
-const STORAGES: [StorageKind; 3] = [
+const STORAGES: [StorageKind; 4] = [
     StorageKind::VecList,
+    StorageKind::Tree,
     StorageKind::Hash,
     StorageKind::Compact,
 ];

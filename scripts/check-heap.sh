@@ -17,7 +17,7 @@ massif_peak() {
 }
 
 status=0
-for case in "vec-list 4 4" "hash 4 6" "compact 4 7"; do
+for case in "vec-list 4 4" "tree 4 6" "hash 4 6" "compact 4 7"; do
     read -r storage n d <<<"$case"
     counted=$("$noughts" bench --commands create_graph --storage "$storage" --sizes "$n" --depths "$d" \
         --samples 1 --format csv 2>/dev/null | tail -n 1 | cut -d, -f15)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs every sample under Valgrind on all three storages, and fails if memory is lost or misused.
+# Runs every sample under Valgrind on every storage, and fails if memory is lost or misused.
 #
 # usage: scripts/check-leaks.sh [NOUGHTS]    (default: builds and uses target/release/noughts)
 set -euo pipefail
@@ -19,7 +19,7 @@ readonly FOUND=99
 readonly MOST_BYTES_AT_EXIT=65536
 runs=0
 failures=0
-for storage in vec-list hash compact; do
+for storage in vec-list tree hash compact; do
     for folder in "$root"/data/samples/*/; do
         case $(basename "$folder") in
             count-paths) options=(--count paths) ;;

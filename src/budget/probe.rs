@@ -6,6 +6,11 @@ pub trait Probe: Clone + Default + Send + 'static {
     fn counters(&self) -> Counters;
 
     #[inline(always)]
+    fn is_counting(&self) -> bool {
+        size_of::<Self>() > 0
+    }
+
+    #[inline(always)]
     fn comparisons(&mut self, count: usize) {
         self.add(Counters {
             comparisons: count as u64,
@@ -61,7 +66,7 @@ impl Probe for Silent {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counters {
-    /// Tests of two positions for equality.
+    /// Tests of two positions for equality or order.
     pub comparisons: u64,
     /// Links read, written or removed.
     pub link_visits: u64,

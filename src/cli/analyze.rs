@@ -94,7 +94,11 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     ));
 
     let claims = Claims::shipped()?;
-    let storages = StorageKind::ALL.map(Contender::Storage);
+    let storages: Vec<_> = StorageKind::ALL
+        .iter()
+        .copied()
+        .map(Contender::Storage)
+        .collect();
     let jobs = bench::claimed_jobs(&claims, &storages, |trial| args.full || is_quick(trial));
     let method = if args.full { FULL } else { QUICK };
     let run = bench::Run {

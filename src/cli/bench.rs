@@ -47,7 +47,7 @@ pub struct Args {
     /// Depths of the graph
     #[arg(long, value_name = "LIST", default_value = "1..4")]
     depths: Depths,
-    /// Storages to measure [default: all three]
+    /// Storages to measure [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     storage: Vec<StorageKind>,
     /// HW8 commands to measure, such as create_graph,place [default: all eight]
@@ -162,7 +162,8 @@ impl Args {
     fn contenders(&self) -> Result<Vec<Contender>> {
         let all = self.storage.is_empty() && self.program.is_empty();
         let storages = StorageKind::ALL
-            .into_iter()
+            .iter()
+            .copied()
             .filter(|kind| all || self.storage.contains(kind));
         let programs = self.program.iter().cloned().map(Contender::Program);
         let contenders: Vec<_> = storages.map(Contender::Storage).chain(programs).collect();

@@ -42,7 +42,7 @@ impl<B: Bits> Marks<B> {
 }
 
 /// A board and the side to move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position<B> {
     pub marks: Marks<B>,
     pub turn: Side,

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::storage::{Compact, Hash, VecList};
+use super::storage::with_storage;
 use super::{Slot, Storage, StorageKind, Work};
 use crate::budget::{Bytes, Exceeded, Probe};
 use crate::game::{Bits, COUNTLESS, Census, Marks, PlySize, Variant, with_bits};
@@ -44,11 +44,7 @@ impl Forecast {
             })
         }
         let PlySize { nodes, links } = census.total();
-        let bytes = with_bits!(variant.board.cells(), B => match storage {
-            StorageKind::VecList => peak::<B, VecList<B>>(census),
-            StorageKind::Hash => peak::<B, Hash<B>>(census),
-            StorageKind::Compact => peak::<B, Compact<B>>(census),
-        });
+        let bytes = with_bits!(variant.board.cells(), B => with_storage!(storage, B, S => peak::<B, S>(census)));
         Self {
             nodes,
             links,
@@ -64,7 +60,7 @@ impl Forecast {
             })
         } else if self.links > MOST_LINKS {
             Some(Obstacle::Links)
-        } else if storage == StorageKind::VecList && self.links * self.nodes > MOST_LINEAR_SEARCH {
+        } else if storage.searches_linearly() && self.links * self.nodes > MOST_LINEAR_SEARCH {
             Some(Obstacle::LinearSearch)
         } else {
             None
@@ -180,7 +176,7 @@ pub(super) fn admit<B: Bits>(
     let Some(obstacle) = size.obstacle(storage, memory) else {
         return Ok(());
     };
-    let mut others = StorageKind::ALL.into_iter().rev();
+    let mut others = StorageKind::ALL.iter().copied().rev();
     Err(Oversize::Foreseen {
         size,
         obstacle,
@@ -203,7 +199,7 @@ pub(super) fn admit_layer(
     }
     // Few positions are reached by more than twenty moves.
     let searched = nodes as f64 + moves as f64 / 20.0;
-    if storage == StorageKind::VecList && moves as f64 * searched > MOST_LINEAR_SEARCH {
+    if storage.searches_linearly() && moves as f64 * searched > MOST_LINEAR_SEARCH {
         return Err(Oversize::Met(Obstacle::LinearSearch));
     }
     Ok(())

@@ -1,4 +1,4 @@
-//! The HW8 game graph: one update algorithm over three storages.
+//! The HW8 game graph: one update algorithm over several storages.
 
 mod evaluate;
 mod forecast;

@@ -16,7 +16,12 @@ fn suggested<'a>(message: &'a str, before: &str) -> &'a str {
 
 #[test]
 fn a_graph_that_cannot_fit_is_refused_with_a_depth_that_does() {
-    for storage in ["vec-list", "hash", "compact"] {
+    for (storage, deepest) in [
+        ("vec-list", "3"),
+        ("tree", "2"),
+        ("hash", "3"),
+        ("compact", "3"),
+    ] {
         let options = format!("--max-memory 2MB --storage {storage}");
         let refused = script(&options, "new_board 5\ncreate_graph 25\n");
         assert_eq!(refused.code, Some(1));
@@ -26,7 +31,7 @@ fn a_graph_that_cannot_fit_is_refused_with_a_depth_that_does() {
             refused.stderr
         );
         let depth = suggested(&refused.stderr, "; create_graph ");
-        assert_eq!(depth, "3");
+        assert_eq!(depth, deepest);
         assert_eq!(
             script(&options, &format!("new_board 5\ncreate_graph {depth}\n")).code,
             Some(0)

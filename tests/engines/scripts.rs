@@ -8,8 +8,9 @@ use noughts::{Count, Error, Interpreter, Movement, Settings, StorageKind};
 
 use crate::model::{Command, Script};
 
-const STORAGES: [StorageKind; 3] = [
+const STORAGES: [StorageKind; 4] = [
     StorageKind::VecList,
+    StorageKind::Tree,
     StorageKind::Hash,
     StorageKind::Compact,
 ];

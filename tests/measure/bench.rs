@@ -9,7 +9,7 @@ const PROMISED: &str = "command,storage,n,d,merged,tokens,sample,status,nodes,li
 fn every_command_is_measured_on_every_storage() {
     let rows = Scratch::new().csv("bench --sizes 3 --depths 3 --samples 2");
     assert!(rows.columns.join(",").starts_with(PROMISED));
-    assert_eq!(rows.only("status=ok").rows.len(), 8 * 3 * 2);
+    assert_eq!(rows.only("status=ok").rows.len(), 8 * 4 * 2);
     // 1 + 9 + 72 + 252 positions; after a move 1 + 8 + 56 + 168; merged 1 + 3 + 12 + 38.
     for (command, nodes) in [
         ("create_graph", 334.0),
@@ -69,13 +69,13 @@ fn a_case_that_is_too_large_or_too_slow_does_not_stop_the_run() {
     let rows = scratch.csv(&format!(
         "{bench} --sizes 5,6 --depths 1,25 --max-memory 50MB"
     ));
-    assert_eq!(rows.only("d=25").column("status"), ["skipped"; 6]);
-    assert_eq!(rows.only("d=1").column("status"), ["ok"; 6]);
+    assert_eq!(rows.only("d=25").column("status"), ["skipped"; 8]);
+    assert_eq!(rows.only("d=1").column("status"), ["ok"; 8]);
     let rows = scratch.csv(&format!("{bench} --sizes 3 --depths 4 --search-limit 1000"));
-    assert_eq!(rows.column("status"), ["skipped", "ok", "ok"]);
+    assert_eq!(rows.column("status"), ["skipped", "ok", "ok", "ok"]);
     let rows = scratch.csv(&format!("{bench} --sizes 3 --depths 8,9 --budget 1ns"));
-    assert_eq!(rows.column("status"), ["timeout"; 6]);
-    assert_eq!(rows.column("time_ns"), [""; 6]);
+    assert_eq!(rows.column("status"), ["timeout"; 8]);
+    assert_eq!(rows.column("time_ns"), [""; 8]);
     let rows = scratch.csv("bench --commands move --sizes 2 --depths 1 --storage hash");
     assert_eq!(rows.column("status"), ["skipped"]);
 }
@@ -117,7 +117,7 @@ fn whole_inputs_are_cases() {
     scratch.write("in/game.in", "3 3 3\n0 0\n1 1\n");
     scratch.write("in/README.txt", "");
     let rows = scratch.csv("bench in --samples 1");
-    assert_eq!(rows.only("status=ok").rows.len(), 6);
+    assert_eq!(rows.only("status=ok").rows.len(), 8);
     let names: BTreeSet<_> = rows.column("input").into_iter().collect();
     assert_eq!(names, BTreeSet::from(["in/game.in", "in/script.txt"]));
     assert_eq!(rows.only("input=in/script.txt").number("nodes"), 82.0);

@@ -26,7 +26,7 @@ fn compare(new: &Csv, options: &str, code: i32) -> Ran {
 #[test]
 fn unchanged_code_passes_without_any_tolerance() {
     let verdicts = Csv::parse(&compare(&Scratch::new().csv(BENCH), "--tolerance 0", 0).stdout);
-    assert_eq!(verdicts.column("verdict"), ["unchanged"; 12]);
+    assert_eq!(verdicts.column("verdict"), ["unchanged"; 16]);
 }
 
 #[test]
@@ -118,10 +118,10 @@ fn two_storages_of_one_run_are_compared() {
     scratch.expect("compare run.csv --between vec-list,hash --gate time", 0);
     scratch.expect("compare run.csv --between hash,vec-list --gate time", 3);
     let stderr = scratch
-        .expect("compare run.csv --between hash,tree", 2)
+        .expect("compare run.csv --between hash,heap", 2)
         .stderr;
     assert!(
-        stderr.contains("`tree`") && stderr.contains("vec-list, hash, compact"),
+        stderr.contains("`heap`") && stderr.contains("vec-list, hash, compact"),
         "{stderr}"
     );
 }
@@ -136,12 +136,12 @@ fn markdown_leads_with_what_changed() {
     .stdout;
     let (open, folded) = text.split_once("<details>").unwrap();
     assert!(
-        open.starts_with("### Performance regression: 1 regressed, 11 unchanged\n"),
+        open.starts_with("### Performance regression: 1 regressed, 15 unchanged\n"),
         "{text}"
     );
     assert!(
         open.contains("place n=3 d=4") && open.contains("(+50.0%)"),
         "{text}"
     );
-    assert_eq!(folded.matches("| unchanged").count(), 11);
+    assert_eq!(folded.matches("| unchanged").count(), 15);
 }

@@ -71,6 +71,11 @@ fn on_hash() {
 }
 
 #[test]
+fn on_tree() {
+    assert_storage_gives_the_samples("tree");
+}
+
+#[test]
 fn on_vec_list() {
     assert_storage_gives_the_samples("vec-list");
 }

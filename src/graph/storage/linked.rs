@@ -1,6 +1,6 @@
 //! The handout's design, in which each node owns its links to and its links from.
 //!
-//! `vec-list` and `hash` are this one storage with different containers.
+//! `vec-list`, `tree` and `hash` are this one storage with different containers.
 
 use super::{GRAPH_BYTES_PER_NODE, LinksFrom, Renumbering, Storage, StorageKind};
 use crate::budget::{Exceeded, Probe};

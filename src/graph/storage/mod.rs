@@ -4,6 +4,7 @@ mod compact;
 mod hash;
 mod linked;
 mod renumbering;
+mod tree;
 mod vec_list;
 
 use std::fmt;
@@ -12,6 +13,7 @@ use std::ops::Range;
 pub use compact::Compact;
 pub use hash::Hash;
 pub use renumbering::Renumbering;
+pub use tree::Tree;
 pub use vec_list::VecList;
 
 use super::{Node, Slot, Work};
@@ -29,16 +31,30 @@ pub enum StorageKind {
     /// Flat arrays, expanded in parallel
     #[default]
     Compact,
+    /// An ordered map, and ordered sets
+    Tree,
 }
 
 impl StorageKind {
-    pub(crate) const ALL: [Self; 3] = [Self::VecList, Self::Hash, Self::Compact];
+    /// Every storage, slowest first.
+    pub(crate) const ALL: &[Self] = &[Self::VecList, Self::Tree, Self::Hash, Self::Compact];
+
+    /// Whether building a graph costs links times nodes.
+    pub(crate) fn searches_linearly(self) -> bool {
+        self == Self::VecList
+    }
+
+    /// Whether more threads can make it faster.
+    pub(crate) fn is_parallel(self) -> bool {
+        self == Self::Compact
+    }
 
     pub(crate) fn name(self) -> &'static str {
         match self {
             Self::VecList => "vec-list",
             Self::Hash => "hash",
             Self::Compact => "compact",
+            Self::Tree => "tree",
         }
     }
 }
@@ -48,6 +64,32 @@ impl fmt::Display for StorageKind {
         f.pad(self.name())
     }
 }
+
+/// Evaluates `$body` with `$storage` as the type of that kind of storage over the bit set `$bits`.
+macro_rules! with_storage {
+    ($kind:expr, $bits:ty, $storage:ident => $body:expr) => {{
+        use $crate::graph::storage::{Compact, Hash, StorageKind, Tree, VecList};
+        match $kind {
+            StorageKind::VecList => {
+                type $storage = VecList<$bits>;
+                $body
+            }
+            StorageKind::Tree => {
+                type $storage = Tree<$bits>;
+                $body
+            }
+            StorageKind::Hash => {
+                type $storage = Hash<$bits>;
+                $body
+            }
+            StorageKind::Compact => {
+                type $storage = Compact<$bits>;
+                $body
+            }
+        }
+    }};
+}
+pub(crate) use with_storage;
 
 /// What the graph itself may add for each node: its id, and its part in a walk or a renumbering.
 const GRAPH_BYTES_PER_NODE: usize = 14;

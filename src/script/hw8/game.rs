@@ -9,7 +9,7 @@ use super::refusal::DEEPEST_CYCLIC_PATHS;
 use super::{Failure, Refusal, render};
 use crate::budget::{Budget, Counters, Probe, Silent};
 use crate::game::{Bits, Grid, Move, Outcome, Position, Rules, Side, Variant, with_bits};
-use crate::graph::storage::{Compact, Hash, VecList};
+use crate::graph::storage::with_storage;
 use crate::graph::{Count, Evaluation, Graph, Snapshot, Storage, StorageKind, Work};
 
 type Coordinates = (i64, i64);
@@ -51,10 +51,8 @@ impl Clone for Box<dyn Game> {
 
 /// An empty board. `probe` goes on counting from where it is.
 pub(super) fn start<P: Probe>(variant: Variant, storage: StorageKind, probe: P) -> Box<dyn Game> {
-    with_bits!(variant.board.cells(), B => match storage {
-        StorageKind::VecList => Box::new(Typed::<B, VecList<B>, P>::new(variant, probe)),
-        StorageKind::Hash => Box::new(Typed::<B, Hash<B>, P>::new(variant, probe)),
-        StorageKind::Compact => Box::new(Typed::<B, Compact<B>, P>::new(variant, probe)),
+    with_bits!(variant.board.cells(), B => {
+        with_storage!(storage, B, S => Box::new(Typed::<B, S, P>::new(variant, probe)))
     })
 }
 
