@@ -9,10 +9,13 @@ use std::path::{Path, PathBuf};
 use globset::GlobSet;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::files::{self, is_dash};
 use crate::table::printable;
 
 /// What makes a file in a directory an input.
 pub const EXTENSIONS: [&str; 3] = ["txt", "in", "hw8"];
+
+const STDIN_LABEL: &str = "<stdin>";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Input {
@@ -28,21 +31,35 @@ pub struct Input {
 impl Input {
     /// Opening is what tells whether an input is unreadable, and why.
     pub fn open(&self) -> io::Result<File> {
-        File::open(&self.path)
+        files::open(&self.path)
+    }
+
+    /// Fails if there is nothing at the path.
+    pub fn ensure_exists(&self) -> io::Result<()> {
+        if is_dash(&self.path) {
+            return Ok(());
+        }
+        self.path.metadata().map(drop)
     }
 
     /// Whether reading it a second time gives the same bytes, which a pipe does not.
     pub fn can_be_reread(&self) -> bool {
-        self.is_plain || self.path.is_file()
+        self.is_plain || (!is_dash(&self.path) && self.path.is_file())
     }
 
     /// The path as messages and tables show it.
     pub fn label(&self) -> String {
+        if is_dash(&self.path) {
+            return STDIN_LABEL.to_owned();
+        }
         printable(&self.path.to_string_lossy()).into_owned()
     }
 
     /// What `NAME.err` calls the input.
     pub fn file_name(&self) -> String {
+        if is_dash(&self.path) {
+            return STDIN_LABEL.to_owned();
+        }
         self.path
             .file_name()
             .unwrap_or_default()
@@ -74,7 +91,13 @@ impl Input {
 pub fn find(paths: &[PathBuf]) -> Vec<Input> {
     let mut inputs = Vec::new();
     for path in paths {
-        if path.is_dir() {
+        if is_dash(path) {
+            inputs.push(Input {
+                name: "stdin".into(),
+                is_plain: false,
+                ..named(path)
+            });
+        } else if path.is_dir() {
             inputs.append(&mut search(path));
         } else {
             inputs.push(named(path));
@@ -95,13 +118,13 @@ fn named(path: &Path) -> Input {
 }
 
 fn search(root: &Path) -> Vec<Input> {
-    let mut links = Links::new(root);
+    let mut links = FolderLinks::new(root);
     let walk = WalkDir::new(root).follow_links(true).into_iter();
     let entries = walk.filter_entry(|entry| {
         entry.depth() == 0 || (!is_hidden(entry.path()) && !links.repeats(entry))
     });
     let mut inputs: Vec<_> = entries.filter_map(|entry| input_at(root, entry)).collect();
-    inputs.sort_by_cached_key(natural_key);
+    inputs.sort_by_cached_key(|input| key_of(input.name.as_os_str(), input.path.as_os_str()));
     inputs
 }
 
@@ -147,12 +170,12 @@ fn is_hidden(path: &Path) -> bool {
 }
 
 /// Keeps a search from going through a link to a folder that it covers anyway, or to one above.
-struct Links {
+struct FolderLinks {
     root: PathBuf,
     followed: HashSet<PathBuf>,
 }
 
-impl Links {
+impl FolderLinks {
     fn new(root: &Path) -> Self {
         let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self {
@@ -183,11 +206,15 @@ impl Links {
 }
 
 /// Bytes whose order is the natural one: folder by folder, letters without their case, and runs of
-/// digits by value. The path itself comes last, so that no two inputs tie.
-fn natural_key(input: &Input) -> Vec<u8> {
-    let path = input.path.as_os_str().as_encoded_bytes();
+/// digits by value.
+pub fn natural_key(name: impl AsRef<OsStr>) -> Vec<u8> {
+    key_of(name.as_ref(), name.as_ref())
+}
+
+/// The `path` comes last, so that no two tie.
+fn key_of(name: &OsStr, path: &OsStr) -> Vec<u8> {
+    let (name, path) = (name.as_encoded_bytes(), path.as_encoded_bytes());
     let mut key = Vec::with_capacity(2 * path.len() + 8);
-    let name = input.name.as_os_str().as_encoded_bytes();
     for run in name.chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()) {
         match run[0] {
             b'0'..=b'9' => {

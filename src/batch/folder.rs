@@ -1,70 +1,43 @@
 //! A batch's results as files: `NAME.out`, `NAME.err`, diagrams and summary.csv.
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::attempt::Attempt;
 use super::find::{SameName, ensure_distinct_names};
 use super::output::OutputFile;
 use super::record::Ending;
-use super::schedule::Attempt;
 use super::{Input, Record};
 use crate::diagram::{self, Style};
-use crate::files::AtomicFile;
+use crate::files::{AtomicFile, ProtectedInputs};
 use crate::script::hw8::Command;
 use crate::script::{Diagnostic, Observer, Step, Summary};
 use crate::table::{Format, TableWriter, printable};
-
-/// Of every file that is written here.
-const EXTENSIONS: [&str; 5] = ["out", "err", "csv", "svg", "dot"];
 
 pub struct Folder {
     path: PathBuf,
     diagrams: Option<Style>,
     /// Whether the folder is yet to be made, and so has nothing stale in it.
     is_new: bool,
-    /// The inputs that an output could be written over, by their canonical paths. Usually none.
-    endangered: HashSet<PathBuf>,
+    inputs: ProtectedInputs,
 }
 
 impl Folder {
     pub fn new(path: &Path, diagrams: Option<Style>, inputs: &[Input]) -> Result<Self, SameName> {
         ensure_distinct_names(inputs)?;
-        let is_like_output = |path: &Path| {
-            path.extension()
-                .is_some_and(|own| EXTENSIONS.iter().any(|ours| own.eq_ignore_ascii_case(ours)))
-        };
-        let endangered = inputs
-            .iter()
-            .filter(|input| !input.is_plain || is_like_output(&input.path))
-            .filter_map(|input| input.path.canonicalize().ok())
-            .collect();
+        let is_new = !path.exists();
+        let within_reach = if is_new { &[] } else { inputs };
         Ok(Self {
             path: path.to_owned(),
             diagrams,
-            is_new: !path.exists(),
-            endangered,
+            is_new,
+            inputs: ProtectedInputs::new(within_reach.iter().map(|input| &input.path)),
         })
     }
 
-    fn ensure_no_input(&self, target: &Path) -> io::Result<()> {
-        if !self.endangered.is_empty()
-            && target
-                .canonicalize()
-                .is_ok_and(|path| self.endangered.contains(&path))
-        {
-            let message = format!(
-                "{} is an input and is not overwritten; choose another --out",
-                target.display()
-            );
-            return Err(io::Error::other(message));
-        }
-        Ok(())
-    }
-
     fn create(&self, target: PathBuf) -> io::Result<OutputFile> {
-        self.ensure_no_input(&target)?;
+        self.inputs.ensure_spared(&target)?;
         Ok(OutputFile::new(target))
     }
 
@@ -74,7 +47,7 @@ impl Folder {
         if self.is_new || target.symlink_metadata().is_err() {
             return Ok(false);
         }
-        self.ensure_no_input(target)?;
+        self.inputs.ensure_spared(target)?;
         fs::remove_file(target).map(|()| true).map_err(|error| {
             io::Error::new(
                 error.kind(),
@@ -85,7 +58,7 @@ impl Folder {
 
     pub(super) fn create_summary(&self) -> io::Result<SummaryFile> {
         let target = self.path.join("summary.csv");
-        self.ensure_no_input(&target)?;
+        self.inputs.ensure_spared(&target)?;
         AtomicFile::create(&target).map(SummaryFile)
     }
 

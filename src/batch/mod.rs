@@ -1,20 +1,24 @@
 //! Many inputs at once: finding them, running them in parallel, and keeping their outputs in order.
 
+mod attempt;
 mod find;
 mod folder;
 mod output;
 mod queue;
 mod record;
+mod runner;
 mod schedule;
 mod shard;
 mod stream;
 
 use std::io::Write;
 
-pub use find::{Input, ensure_distinct_names, find};
+pub use find::{Input, ensure_distinct_names, find, natural_key};
 pub use folder::Folder;
 pub use record::{Record, Status};
-pub use schedule::{Batch, Destination};
+pub use runner::{Batch, Destination};
+#[allow(unused_imports)]
+pub use schedule::{Next, Share, share_out};
 pub use shard::Shard;
 
 /// Where a batch's output and messages go, in the order of its inputs. The output is written to the

@@ -1,206 +1,121 @@
-//! Runs the inputs of a batch on all threads, within one memory budget.
+//! Runs numbered cases on all threads, within one memory budget.
 //!
-//! Each thread takes the next input and gives it an equal share of the budget. Once an input outgrows
-//! its share, no further one is started; when the others have ended, it runs again alone, with the whole
-//! budget and every thread. So each input is judged against all of the budget, and no task ever waits for
+//! Each thread takes the next case and gives it an equal share of the budget. Once a case outgrows its
+//! share, no further one is started; when the others have ended, it runs again alone, with the whole
+//! budget and every thread. So each case is judged against all of the budget, and no task ever waits for
 //! memory. The loops are broadcast rather than spawned: a thread that waits inside a parallel command
-//! cannot steal one, and so never holds two inputs at once.
+//! cannot steal one, and so never holds two cases at once.
 
-use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
 
-use super::queue::{self, Queue};
-use super::record::Ending;
-use super::{Console, Folder, Input, Record, stream};
-use crate::budget::Budget;
-use crate::script::{self, Observer, Options, Stopped};
-
-/// The least share of the budget. It covers the buffers of a running input many times over.
+/// The least share of the budget. It covers the buffers of a running case many times over.
 const MIN_SHARE_BYTES: u64 = 1 << 20;
 
-/// A running input has up to three files open, and 1,024 is the usual limit for a process.
+/// A running case has up to three files open, and 1,024 is the usual limit for a process.
 const MAX_WORKERS: usize = 256;
 
-pub enum Destination {
-    /// The console, with or without a `==> PATH <==` line above each output.
-    Console {
-        headers: bool,
-    },
-    Folder(Folder),
+/// The memory for one attempt at a case.
+#[derive(Clone, Copy, Debug)]
+pub struct Share {
+    pub memory: u64,
+    /// Whether it is the whole budget. Every earlier case is then done, and no other is running.
+    pub is_whole: bool,
 }
 
-pub struct Batch<'a> {
-    pub inputs: &'a [Input],
-    pub options: Options,
-    pub budget: &'a Budget,
-    pub destination: Destination,
-    /// Called from any thread when an input is done.
-    pub progress: &'a (dyn Fn() + Sync),
+/// What is to follow an attempt.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Next {
+    Continue,
+    /// No further case is started. Every earlier one is still finished.
+    Stop,
+    /// The case needs the whole budget. If it had that, this is the same as `Continue`.
+    RetryAlone,
 }
 
-/// One attempt at one input.
-pub(super) struct Attempt<'a> {
-    pub input: &'a Input,
-    pub options: &'a Options,
-    pub budget: &'a Budget,
-    /// Whether other inputs are running, so that the budget is only a share.
-    pub is_shared: bool,
-}
-
-impl Batch<'_> {
-    /// Gives a record for each input. A bad input stops no other; an error here is one of writing to the
-    /// console, or of summary.csv.
-    pub fn run(&self, console: &mut dyn Console) -> io::Result<Vec<Record>> {
-        let Destination::Folder(folder) = &self.destination else {
-            return self.run_inputs(console);
-        };
-        // Made first, so that a folder that cannot be written is one error and not one for each input.
-        let summary = folder.create_summary()?;
-        let records = self.run_inputs(console)?;
-        summary.write(self.inputs, &records)?;
-        Ok(records)
-    }
-
-    fn run_inputs(&self, console: &mut dyn Console) -> io::Result<Vec<Record>> {
-        let mut queue = Queue::new(console);
-        let most_shares =
-            usize::try_from(self.budget.memory() / MIN_SHARE_BYTES).unwrap_or(usize::MAX);
-        let mut next = 0;
-        while next < self.inputs.len() {
-            let workers = rayon::current_num_threads()
-                .min(self.inputs.len() - next)
-                .min(most_shares)
-                .min(MAX_WORKERS);
-            let alone = if workers > 1 {
-                self.run_together(workers, &mut next, &mut queue)?
-            } else {
-                next += 1;
-                vec![next - 1]
+/// Has `run` attempt the cases from 0 on, in order of starting, on up to `jobs` of rayon's threads.
+pub fn share_out(
+    cases: usize,
+    jobs: usize,
+    memory: u64,
+    run: &(dyn Fn(usize, Share) -> Next + Sync),
+) {
+    let most_shares = usize::try_from(memory / MIN_SHARE_BYTES).unwrap_or(usize::MAX);
+    let most_workers = (jobs.min(rayon::current_num_threads())).min(most_shares.min(MAX_WORKERS));
+    let whole = Share {
+        memory,
+        is_whole: true,
+    };
+    let next = AtomicUsize::new(0);
+    while next.load(Relaxed) < cases {
+        let workers = most_workers.min(cases - next.load(Relaxed));
+        let unsettled = if workers > 1 {
+            let share = Share {
+                memory: memory / workers as u64,
+                is_whole: false,
             };
-            for index in alone {
-                self.run_alone(index, &mut queue)?;
+            run_together(workers, &next, cases, &|case| run(case, share))
+        } else {
+            vec![(next.fetch_add(1, Relaxed), Next::RetryAlone)]
+        };
+        for (case, wanted) in unsettled {
+            if wanted == Next::Stop || run(case, whole) == Next::Stop {
+                return;
             }
         }
-        Ok(queue.into_records())
-    }
-
-    /// Runs inputs from `next` on, until there are no more or some must run alone. Returns those, in order.
-    fn run_together(
-        &self,
-        workers: usize,
-        next: &mut usize,
-        queue: &mut Queue,
-    ) -> io::Result<Vec<usize>> {
-        let share = self
-            .budget
-            .clone()
-            .with_memory(self.budget.memory() / workers as u64);
-        let (taken, stop, queue) = (
-            AtomicUsize::new(*next),
-            AtomicBool::new(false),
-            Mutex::new(queue),
-        );
-        let stops = rayon::broadcast(|thread| {
-            while thread.index() < workers && !stop.load(Relaxed) {
-                let index = taken.fetch_add(1, Relaxed);
-                if index >= self.inputs.len() {
-                    break;
-                }
-                let done = self.run_shared(index, &share, &queue);
-                if !matches!(done, Ok(true)) {
-                    stop.store(true, Relaxed);
-                    return Some(done.map(|_| index));
-                }
-            }
-            None
-        });
-        *next = taken.into_inner();
-        let mut alone = stops
-            .into_iter()
-            .flatten()
-            .collect::<io::Result<Vec<_>>>()?;
-        alone.sort_unstable();
-        Ok(alone)
-    }
-
-    /// Returns whether the input is done.
-    fn run_shared(
-        &self,
-        index: usize,
-        share: &Budget,
-        queue: &Mutex<&mut Queue>,
-    ) -> io::Result<bool> {
-        let input = &self.inputs[index];
-        if !input.can_be_reread() {
-            return Ok(false);
-        }
-        let attempt = Attempt {
-            input,
-            options: &self.options,
-            budget: share,
-            is_shared: true,
-        };
-        let (start, mut output) = (Instant::now(), queue::spool());
-        let ending = match &self.destination {
-            Destination::Console { headers } => {
-                stream::run_spooled(&attempt, *headers, &mut output)
-            }
-            Destination::Folder(folder) => folder.run(&attempt),
-        };
-        let Some((record, messages)) = ending.settle(input, start.elapsed()) else {
-            return Ok(false);
-        };
-        let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_done = queue.push(index, record, &mut output, messages)?;
-        if is_done {
-            (self.progress)();
-        }
-        Ok(is_done)
-    }
-
-    /// Every earlier input has had its turn, so nothing of this one's has to wait.
-    fn run_alone(&self, index: usize, queue: &mut Queue) -> io::Result<()> {
-        let input = &self.inputs[index];
-        let attempt = Attempt {
-            input,
-            options: &self.options,
-            budget: self.budget,
-            is_shared: false,
-        };
-        let start = Instant::now();
-        let ending = match &self.destination {
-            Destination::Console { headers } => {
-                stream::run_directly(&attempt, *headers, queue.console)?
-            }
-            Destination::Folder(folder) => folder.run(&attempt),
-        };
-        let (record, messages) = ending
-            .settle(input, start.elapsed())
-            .ok_or(io::ErrorKind::OutOfMemory)?;
-        queue.push(index, record, &mut queue::spool(), messages)?;
-        (self.progress)();
-        Ok(())
     }
 }
 
-impl Attempt<'_> {
-    /// Runs the input. An error is the observer's own.
-    pub fn run(&self, observer: &mut dyn Observer) -> io::Result<Ending> {
-        let mut file = match self.input.open() {
-            Ok(file) => file,
-            Err(error) => return Ok(Ending::unreadable(&error)),
+/// Runs cases from `next` on, until there are no more or some do not continue. Returns those, in order.
+fn run_together(
+    workers: usize,
+    next: &AtomicUsize,
+    cases: usize,
+    run: &(dyn Fn(usize) -> Next + Sync),
+) -> Vec<(usize, Next)> {
+    let is_halted = AtomicBool::new(false);
+    let halts = rayon::broadcast(|thread| {
+        while thread.index() < workers && !is_halted.load(Relaxed) {
+            let case = Some(next.fetch_add(1, Relaxed)).filter(|&case| case < cases)?;
+            let wanted = run(case);
+            if wanted != Next::Continue {
+                is_halted.store(true, Relaxed);
+                return Some((case, wanted));
+            }
+        }
+        None
+    });
+    let mut halts: Vec<_> = halts.into_iter().flatten().collect();
+    halts.sort_unstable_by_key(|&(case, _)| case);
+    halts
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Mutex;
+
+    use super::*;
+
+    #[test]
+    fn a_large_case_runs_alone_and_a_stop_spares_no_earlier_case() {
+        let (running, done) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
+        let run = |case: usize, share: Share| {
+            let others = running.fetch_add(1, Relaxed);
+            assert!(!share.is_whole || (others == 0 && share.memory == 1 << 30));
+            let is_cramped = case.is_multiple_of(7) && !share.is_whole;
+            if !is_cramped {
+                done.lock().unwrap().push(case);
+            }
+            running.fetch_sub(1, Relaxed);
+            match case {
+                _ if is_cramped => Next::RetryAlone,
+                50 => Next::Stop,
+                _ => Next::Continue,
+            }
         };
-        Ok(
-            match script::run(&mut file, self.options, self.budget, observer) {
-                Ok(summary) if summary.dialect.is_none() && !self.input.named => Ending::Skipped,
-                Ok(summary) => Ending::Ran(summary, String::new()),
-                Err(Stopped::Read(error)) => Ending::unreadable(&error),
-                Err(Stopped::Write(error)) => return Err(error),
-                Err(Stopped::Outgrown) => Ending::RunAlone,
-                Err(stopped @ Stopped::TimedOut) => Ending::Failed(stopped.to_string()),
-            },
-        )
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(4).build();
+        pool.unwrap().install(|| share_out(100, 4, 1 << 30, &run));
+        let mut done = done.into_inner().unwrap();
+        done.sort_unstable();
+        assert!(done.len() < 100 && done.starts_with(&Vec::from_iter(0..=50)));
     }
 }

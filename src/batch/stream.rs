@@ -3,8 +3,8 @@
 use std::io::{self, BufWriter, Write};
 
 use super::Console;
+use super::attempt::Attempt;
 use super::record::Ending;
-use super::schedule::Attempt;
 use crate::script::{Diagnostic, Observer};
 
 /// Runs an input whose turn it is, so that its output and diagnostics are shown as they come.

@@ -79,8 +79,9 @@ impl SelectArgs {
         if !self.filter.is_empty() {
             let patterns = GlobSet::new(&self.filter)?;
             // A mistyped argument must still get its error.
-            inputs
-                .retain(|input| input.matches(&patterns) || (input.named && !input.path.exists()));
+            inputs.retain(|input| {
+                input.matches(&patterns) || (input.named && input.ensure_exists().is_err())
+            });
         }
         Ok(inputs)
     }
@@ -110,7 +111,7 @@ pub fn list(inputs: &[Input]) -> anyhow::Result<Exit> {
     let mut out = BufWriter::new(io::stdout().lock());
     let mut exit = Exit::Success;
     for input in inputs {
-        if let Err(error) = input.path.metadata() {
+        if let Err(error) = input.ensure_exists() {
             terminal::error(format_args!("cannot read {}: {error}", input.label()));
             exit = Exit::Trouble;
         } else if on_terminal {

@@ -7,6 +7,7 @@ use super::options::{self, ScriptArgs, SelectArgs};
 use super::{Context, Exit, terminal};
 use crate::batch::{Batch, Console, Destination, Folder, Input, Record, Status};
 use crate::diagram::Style;
+use crate::files::is_dash;
 use crate::script::Options;
 use crate::table::grouped;
 
@@ -19,7 +20,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Input files, and folders to search for *.txt, *.in and *.hw8
+    /// Input files, and folders to search for *.txt, *.in and *.hw8; - is stdin
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Write NAME.out, NAME.err and summary.csv here, instead of printing
@@ -34,7 +35,12 @@ pub struct Args {
     select: SelectArgs,
 }
 
-pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+pub fn run(mut args: Args, context: &Context) -> anyhow::Result<Exit> {
+    args.out.take_if(|out| is_dash(out));
+    anyhow::ensure!(
+        args.diagrams.is_none() || args.out.is_some(),
+        "--diagrams needs a folder for --out, and - is stdout"
+    );
     let options = args.script.options()?;
     let matching = args.select.matching(&args.paths)?;
     // Both depend on all the shards, whose results are meant to be put together.

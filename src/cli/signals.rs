@@ -1,6 +1,4 @@
-//! Ending early on Ctrl-C, or on the SIGTERM of `kill`, `timeout` or a cancelled CI job.
-
-use std::process;
+//! Ending early: on Ctrl-C or Ctrl-\, a closed terminal, or the SIGTERM of `kill` or a cancelled CI job.
 
 use anyhow::Result;
 
@@ -9,16 +7,25 @@ use crate::budget::interrupt::clean_up_then;
 
 #[cfg(unix)]
 pub fn listen() -> Result<()> {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGCHLD, SIGINT, SIGXFSZ};
+    use signal_hook::{flag, iterator::Signals, low_level};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    // Any handler will do. If SIGCHLD stayed ignored, no child could be waited for; and SIGXFSZ would
+    // end the process at `ulimit -f`, where a failed write gets a message.
+    for signal in [SIGCHLD, SIGXFSZ] {
+        flag::register(signal, std::sync::Arc::default())?;
+    }
+    let mut signals = Signals::new(crate::budget::interrupt::heeded_signals())?;
     std::thread::Builder::new().spawn(move || {
-        let signal = signals.forever().next();
-        end(|| {
-            if signal == Some(SIGTERM) {
+        let signal = signals.forever().next().unwrap_or(SIGINT);
+        clean_up_then(|| {
+            terminal::clear_bars();
+            if signal != SIGINT {
                 // Whoever sent it expects to see the process die of it.
-                let _ = signal_hook::low_level::emulate_default_handler(SIGTERM);
+                let _ = low_level::emulate_default_handler(signal);
             }
+            // The usual exit flushes stdout, which may be a full pipe.
+            low_level::exit(Exit::Interrupted.code().into());
         });
     })?;
     Ok(())
@@ -26,13 +33,10 @@ pub fn listen() -> Result<()> {
 
 #[cfg(not(unix))]
 pub fn listen() -> Result<()> {
-    Ok(ctrlc::set_handler(|| end(|| {}))?)
-}
-
-fn end(before_exit: impl FnOnce()) {
-    clean_up_then(|| {
-        terminal::clear_bars();
-        before_exit();
-        process::exit(Exit::Interrupted.code().into());
-    });
+    Ok(ctrlc::set_handler(|| {
+        clean_up_then(|| {
+            terminal::clear_bars();
+            std::process::exit(Exit::Interrupted.code().into());
+        });
+    })?)
 }

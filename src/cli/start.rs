@@ -12,9 +12,13 @@ use clap::parser::ValueSource;
 use super::{Cli, Context, Exit, Shared, command, dispatch, signals, terminal};
 use crate::budget::{self, Budget};
 use crate::measure::heap;
+use crate::program;
 
 /// Runs the program on the process's arguments.
 pub fn main() -> ExitCode {
+    if let Some(exit) = program::supervise_if_asked() {
+        return exit;
+    }
     let cli = parse();
     let exit = match start(&cli.shared).and_then(|context| dispatch(cli, &context)) {
         Ok(exit) => exit,
@@ -24,6 +28,7 @@ pub fn main() -> ExitCode {
             Exit::Trouble
         }
     };
+    program::dismiss_supervisors();
     ExitCode::from(exit.code())
 }
 

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, mpsc};
+use std::thread;
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
@@ -52,9 +53,15 @@ pub fn above_bars<T>(write: impl FnOnce() -> T) -> T {
     BARS.suspend(write)
 }
 
+/// Takes the bars off the screen for good. It gives up if a write to a full pipe is holding them.
 pub fn clear_bars() {
-    let _ = BARS.clear();
-    BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+    let (done, wait) = mpsc::channel::<()>();
+    let _ = thread::Builder::new().spawn(move || {
+        let _ = BARS.clear();
+        BARS.set_draw_target(indicatif::ProgressDrawTarget::hidden());
+        drop(done);
+    });
+    let _ = wait.recv_timeout(Duration::from_millis(200));
 }
 
 /// A bar with rate and time left that counts `unit`, such as "inputs". It clears itself when
