@@ -17,6 +17,7 @@ mod suite;
 mod symmetry;
 mod text;
 mod verdict;
+mod verify;
 
 pub use case::{Case, Comparison, Judge};
 pub use expected::{ExpectedFiles, Originals};
@@ -24,5 +25,6 @@ pub use reference::handout_form;
 pub use shrink::{length, shrink};
 pub use suite::{Row, Suite};
 pub use verdict::{Finding, Verdict};
+pub use verify::verify;
 #[cfg(fuzzing)]
 pub use {meaning::judge, reference::Reference};
