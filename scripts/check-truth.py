@@ -1,9 +1,9 @@
 #!/usr/bin/env python3
-"""Checks every row of data/truth against `noughts sweep` and `noughts solve`.
+"""Checks every row of data/truth against `noughts sweep`, `solve` and `count`.
 
 usage: scripts/check-truth.py [NOUGHTS]     (default: target/release/noughts)
 
-Each game runs on every engine that can hold it, the 5x5 ones that the tests leave out included.
+Each game runs on every engine that can hold it and on `count`, the slow ones included.
 Exits 1 if a row differs.
 """
 
@@ -24,6 +24,7 @@ TABLES = {
     "sweep.csv": ("sweep", False),
     "sweep-depth-limited.csv": ("sweep", True),
     "solve.csv": ("solve", False),
+    "count.csv": ("count", False),
 }
 MOST_CELLS_LAYERED = 16
 MOST_CELLS_DENSE = 25
@@ -56,11 +57,13 @@ def engines(last: Row, limited: bool) -> list[str]:
     return ["layered", "dense"] if limited or cells <= MOST_CELLS_LAYERED else ["dense"]
 
 
-def as_printed_by(engine: str, row: Row) -> Row:
-    """The dense engine leaves `links` empty when it merges."""
-    if engine == "dense" and row["merged"] == "true" and "links" in row:
-        return row | {"links": ""}
-    return row
+def commands(verb: str, last: Row, limited: bool) -> Iterator[list[str]]:
+    game = options(last, limited)
+    if verb != "count":
+        for engine in engines(last, limited):
+            yield [verb, *game, "--engine", engine]
+    if verb != "solve" and last["merged"] == "false" and not last["tokens"]:
+        yield ["count", *game]
 
 
 def fault(command: list[str], wanted: list[Row]) -> str | None:
@@ -70,7 +73,8 @@ def fault(command: list[str], wanted: list[Row]) -> str | None:
     found = list(csv.DictReader(io.StringIO(done.stdout)))
     for ours, right in zip(found, wanted, strict=False):
         for column, value in right.items():
-            if ours.get(column) != value:
+            # The table has no links for merged 5x5.
+            if ours.get(column) != value and (value or column != "links"):
                 return f"ply {right['ply']}: {column} is {ours.get(column)!r}, not {value!r}"
     if len(found) != len(wanted):
         return f"{len(found)} rows, not {len(wanted)}"
@@ -89,11 +93,9 @@ def main() -> int:
     for table, (verb, limited) in TABLES.items():
         for game in games(ROOT / "data/truth" / table):
             rows += len(game)
-            for engine in engines(game[-1], limited):
-                words = [verb, *options(game[-1], limited), "--engine", engine]
-                wanted = [as_printed_by(engine, row) for row in game]
+            for words in commands(verb, game[-1], limited):
                 start = time.perf_counter()
-                problem = fault([str(noughts), *words, "--format", "csv"], wanted)
+                problem = fault([str(noughts), *words, "--format", "csv"], game)
                 seconds = time.perf_counter() - start
                 print(
                     f"{seconds:6.2f} s  {' '.join(words)}: {problem or 'ok'}",

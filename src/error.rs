@@ -21,3 +21,9 @@ pub enum Error {
     #[error(transparent)]
     Io(#[from] io::Error),
 }
+
+impl Error {
+    pub(crate) fn unfit(reason: impl std::fmt::Display) -> Self {
+        Self::Unfit(reason.to_string())
+    }
+}

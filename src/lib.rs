@@ -35,6 +35,7 @@ mod batch;
 mod budget;
 mod check;
 mod cli;
+mod count;
 mod diagram;
 mod dice;
 mod error;

@@ -3,13 +3,18 @@
 pub mod interrupt;
 mod machine;
 mod probe;
+#[allow(dead_code)]
+mod setting;
+#[allow(dead_code)]
+pub mod threads;
 
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 pub use machine::{address_limit, default_memory, usable_memory};
 pub use probe::{Counters, Probe, Silent};
+pub use setting::Setting;
 
 /// An amount of memory, shown in decimal units.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +40,7 @@ pub enum Exceeded {
     Time,
 }
 
-/// News from a long job, in positions.
+/// News from a long job, in its own units: positions, for a sweep.
 #[derive(Clone, Copy, Debug)]
 pub enum Progress {
     /// About this many are to be done in all.
@@ -48,7 +53,8 @@ pub enum Progress {
 #[derive(Clone)]
 pub struct Budget {
     memory: u64,
-    deadline: Option<Instant>,
+    /// With how long the process had been stopped when it was set.
+    deadline: Option<(Instant, Duration)>,
     progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -70,7 +76,9 @@ impl Budget {
         Self { memory, ..self }
     }
 
+    /// Time for which the process is stopped, as by Ctrl-Z, does not count.
     pub fn with_deadline(self, deadline: Option<Instant>) -> Self {
+        let deadline = deadline.map(|deadline| (deadline, interrupt::time_stopped()));
         Self { deadline, ..self }
     }
 
@@ -94,8 +102,12 @@ impl Budget {
     }
 
     pub fn check_time(&self) -> Result<(), Exceeded> {
+        let has_passed = |(deadline, stopped): (Instant, Duration)| {
+            let late = Instant::now().checked_duration_since(deadline);
+            late.is_some_and(|late| late + stopped >= interrupt::time_stopped())
+        };
         match self.deadline {
-            Some(deadline) if Instant::now() >= deadline => Err(Exceeded::Time),
+            Some(deadline) if has_passed(deadline) => Err(Exceeded::Time),
             _ => Ok(()),
         }
     }

@@ -1,11 +1,15 @@
-//! What `sweep` and `solve` share: their options, the refusal of a board, and progress.
+//! What `sweep`, `solve` and `count` share: their options, the refusal of a board, and progress.
+
+#[path = "values.rs"]
+pub(super) mod values;
 
 use std::io::{self, Stdout};
+use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use super::{Context, Exit, terminal};
 use crate::budget::{Budget, Progress};
-use crate::game::{Board, BoardError, Movement, Variant};
+use crate::game::{Board, BoardError, Movement, Variant, range_ends};
 use crate::sweep::{Engine, Job, Plan, Refusal, Stopped};
 use crate::table::{Table, TableWriter, Value, grouped, rounded, row};
 
@@ -22,17 +26,44 @@ fn parse_boards(text: &str) -> Result<Boards, BoardError> {
     Board::parse_range(text).map(Boards)
 }
 
+fn parse_tokens(text: &str) -> Result<RangeInclusive<usize>, String> {
+    const MOST: usize = Board::MAX_SIDE * Board::MAX_SIDE;
+    let (first, last) = range_ends(text);
+    match (first.trim().parse(), last.trim().parse()) {
+        (Ok(0), _) => Err("each side needs at least one token".into()),
+        (Ok(first), Ok(last)) if first > last => Err(BoardError::Range(first, last).to_string()),
+        (Ok(first), Ok(last)) if first < last && last > MOST => {
+            Err(format!("no board has room for more than {MOST} tokens"))
+        }
+        (Ok(first), Ok(last)) => Ok(first..=last),
+        _ => Err("write a number, or a range such as 2..4".into()),
+    }
+}
+
 #[derive(clap::Args)]
-pub struct BoardArgs {
-    /// 4 is 4x4 with four in a row; 3x4 needs three; 5x5:4 and 5:4 need four; 3..5 is a range
+pub struct BoardList {
+    /// 4 is 4x4 with four in a row; 3x4 needs three; 5x5:4 and 5:4 need four; any number may be a
+    /// range, as in 3..5 or 3..4x3..6:3..4
     #[arg(required = true, value_name = "BOARD", value_parser = parse_boards)]
     boards: Vec<Boards>,
+}
+
+impl BoardList {
+    pub fn iter(&self) -> impl Iterator<Item = Board> {
+        self.boards.iter().flat_map(|boards| &boards.0).copied()
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    #[command(flatten)]
+    boards: BoardList,
     /// Count positions that are equal under a rotation or flip as one
     #[arg(long)]
     merge: bool,
-    /// Give each side M tokens, which move once all are placed
-    #[arg(long, value_name = "M", value_parser = clap::value_parser!(u32).range(1..))]
-    tokens: Option<u32>,
+    /// Give each side M tokens, which move once all are placed; 2..4 tries each
+    #[arg(long, value_name = "M", value_parser = parse_tokens)]
+    tokens: Option<RangeInclusive<usize>>,
     /// Where a token may move
     #[arg(long, value_enum, default_value_t)]
     movement: Movement,
@@ -49,55 +80,89 @@ pub struct BoardArgs {
 
 impl BoardArgs {
     pub fn variants(&self) -> Vec<Variant> {
-        let variant = |&board| Variant {
-            board,
-            merged: self.merge,
-            tokens: self.tokens.map(|tokens| tokens as usize),
-            movement: self.movement,
+        let limits = match self.tokens.clone() {
+            Some(range) => range.map(Some).collect(),
+            None => vec![None],
         };
-        self.boards
-            .iter()
-            .flat_map(|boards| &boards.0)
-            .map(variant)
-            .collect()
+        let with_each_limit = |board| {
+            limits.iter().map(move |&tokens| Variant {
+                board,
+                merged: self.merge,
+                tokens,
+                movement: self.movement,
+            })
+        };
+        self.boards.iter().flat_map(with_each_limit).collect()
     }
 
     /// Plans the job on each board. Those that are refused are reported and left out.
     /// With `--dry-run` the plans are printed, and none is returned.
     pub fn plans(&self, job: Job, context: &Context) -> io::Result<(Vec<Plan>, Exit)> {
         let (mut plans, mut exit) = (Vec::new(), Exit::Success);
-        let mut forecasts = Table::new(columns(&["engine", "nodes", "memory_bytes", "fits"]));
+        let mut forecasts = Forecasts::default();
+        let mut forecast = |plan: &Plan, fits| {
+            let nodes = Some(plan.nodes.round() as u64).filter(|&nodes| nodes < u64::MAX);
+            let engine = plan.engine.name();
+            forecasts.push(&plan.variant, engine, nodes.into(), Some(plan.bytes), fits);
+        };
         for variant in self.variants() {
             match Plan::new(&variant, job, self.engine, context.budget.memory()) {
                 Ok(plan) => {
-                    forecasts.push(forecast(&plan, true));
+                    if self.dry_run {
+                        forecast(&plan.counted(job), true);
+                    }
                     plans.push(plan);
                 }
                 Err(refusal) => {
                     if let Refusal::TooLarge { plan, .. } = &refusal {
-                        forecasts.push(forecast(plan, false));
+                        forecast(plan, false);
                     }
-                    terminal::error(format_args!("{}: {refusal}", variant.board));
+                    terminal::error(format_args!("{}: {refusal}", label(&variant)));
                     exit = Exit::Trouble;
                 }
             }
         }
         if self.dry_run {
-            forecasts.write(io::stdout(), context.format())?;
+            forecasts.print(context)?;
             plans.clear();
         }
         Ok((plans, exit))
     }
 }
 
-/// A bound that does not fit in 64 bits is left empty.
-fn forecast(plan: &Plan, fits: bool) -> Vec<Value> {
-    let nodes = Some(plan.nodes.round() as u64).filter(|&nodes| nodes < u64::MAX);
-    let bytes = plan.bytes.checked_add(PROGRAM_BYTES);
-    with_variant(
-        &plan.variant,
-        row![plan.engine.to_string(), nodes, bytes, fits],
-    )
+/// A game as a message names it.
+fn label(variant: &Variant) -> String {
+    match variant.tokens {
+        Some(1) => format!("{} with 1 token", variant.board),
+        Some(tokens) => format!("{} with {tokens} tokens", variant.board),
+        None => variant.board.to_string(),
+    }
+}
+
+/// The rows of `--dry-run`.
+#[derive(Default)]
+pub struct Forecasts(Vec<Vec<Value>>);
+
+impl Forecasts {
+    /// Memory that is unknown, or does not fit in 64 bits, is left empty.
+    pub fn push(
+        &mut self,
+        variant: &Variant,
+        engine: &str,
+        nodes: Value,
+        bytes: Option<u64>,
+        fits: bool,
+    ) {
+        let bytes = bytes.and_then(|bytes| bytes.checked_add(PROGRAM_BYTES));
+        self.0
+            .push(with_variant(variant, row![engine, nodes, bytes, fits]));
+    }
+
+    pub fn print(self, context: &Context) -> io::Result<()> {
+        let mut table = Table::new(columns(&["engine", "nodes", "memory_bytes", "fits"]));
+        table.rows = self.0;
+        table.write(io::stdout(), context.format())
+    }
 }
 
 /// The columns that describe a variant, then `own`.
@@ -128,43 +193,55 @@ pub fn with_variant(variant: &Variant, own: Vec<Value>) -> Vec<Value> {
 }
 
 /// A table on stdout whose rows appear as soon as they are final.
-pub struct LiveTable(TableWriter<Stdout>);
+pub struct LiveTable {
+    writer: TableWriter<Stdout>,
+    is_empty: bool,
+}
 
 impl LiveTable {
-    /// `widest` gives a plan's row with the largest numbers it can have.
+    /// `widest` has each game's row with the largest numbers it can have. Without any, the aligned
+    /// formats wait for the last row.
     pub fn new(
         own: &[&'static str],
-        plans: &[Plan],
-        widest: impl Fn(&Plan) -> Vec<Value>,
+        widest: impl IntoIterator<Item = (Variant, Vec<Value>)>,
         context: &Context,
     ) -> Self {
-        let writer = TableWriter::new(io::stdout(), context.format(), &columns(own));
-        Self((plans.iter()).fold(writer, |writer, plan| {
-            writer.sized_for(&with_variant(&plan.variant, widest(plan)))
-        }))
+        let mut writer = TableWriter::new(io::stdout(), context.format(), &columns(own));
+        for (variant, own) in widest {
+            writer = writer.sized_for(&with_variant(&variant, own));
+        }
+        Self {
+            writer,
+            is_empty: true,
+        }
     }
 
-    pub fn push(&mut self, plan: &Plan, own: Vec<Value>) -> io::Result<()> {
+    pub fn push(&mut self, variant: &Variant, own: Vec<Value>) -> io::Result<()> {
+        self.is_empty = false;
         terminal::above_bars(|| {
-            self.0.push(with_variant(&plan.variant, own))?;
-            self.0.flush()
+            self.writer.push(with_variant(variant, own))?;
+            self.writer.flush()
         })
     }
 
+    /// A table without rows gets no header either.
     pub fn finish(self) -> io::Result<()> {
-        self.0.finish().map(drop)
+        if !self.is_empty {
+            self.writer.finish()?;
+        }
+        Ok(())
     }
 }
 
-/// Runs one board's job under a progress bar. `job` says how many positions it met, if it knows.
-pub fn watched(
-    plan: &Plan,
+/// Runs one game's job under a progress bar that counts `unit`, and gives its result and its
+/// seconds. A job that outgrows the budget is reported, and gives nothing.
+pub fn watched<T>(
+    variant: &Variant,
+    unit: &'static str,
     context: &Context,
-    job: impl FnOnce(&Budget) -> Result<Option<u64>, Stopped>,
-) -> io::Result<Exit> {
-    let board = plan.variant.board;
-    let bar =
-        terminal::progress_bar(plan.nodes as u64, "positions").with_message(board.to_string());
+    job: impl FnOnce(&Budget) -> Result<T, Stopped>,
+) -> io::Result<Option<(T, f64)>> {
+    let bar = terminal::progress_bar(1, unit).with_message(label(variant));
     let shown = bar.clone();
     let budget = context
         .budget
@@ -177,21 +254,36 @@ pub fn watched(
     let result = job(&budget);
     let seconds = started.elapsed().as_secs_f64();
     bar.finish_and_clear();
-    let time = format!("{seconds:.3} s on the {} engine", plan.engine);
     match result {
-        Ok(Some(nodes)) => {
+        Ok(result) => Ok(Some((result, seconds))),
+        Err(Stopped::Output(error)) => Err(error),
+        Err(Stopped::Exceeded(exceeded)) => {
+            terminal::error(format_args!("{}: {exceeded}", label(variant)));
+            Ok(None)
+        }
+    }
+}
+
+/// Runs a plan and tells its time. `job` says how many positions it met, if it knows.
+pub fn timed(
+    plan: &Plan,
+    context: &Context,
+    job: impl FnOnce(&Budget) -> Result<Option<u64>, Stopped>,
+) -> io::Result<Exit> {
+    let Some((nodes, seconds)) = watched(&plan.variant, "positions", context, job)? else {
+        return Ok(Exit::Trouble);
+    };
+    let game = label(&plan.variant);
+    let time = format!("{seconds:.3} s on the {} engine", plan.engine);
+    match nodes {
+        Some(nodes) => {
             let rate = rounded(nodes as f64 / seconds.max(1e-9));
             terminal::note(format_args!(
-                "{board}: {} positions in {time}, {rate} a second",
+                "{game}: {} positions in {time}, {rate} a second",
                 grouped(nodes)
             ));
         }
-        Ok(None) => terminal::note(format_args!("{board}: solved in {time}")),
-        Err(Stopped::Output(error)) => return Err(error),
-        Err(Stopped::Exceeded(exceeded)) => {
-            terminal::error(format_args!("{board}: {exceeded}"));
-            return Ok(Exit::Trouble);
-        }
+        None => terminal::note(format_args!("{game}: solved in {time}")),
     }
     Ok(Exit::Success)
 }

@@ -8,6 +8,7 @@ mod boards;
 mod check;
 mod compare;
 mod completions;
+mod count;
 mod dice;
 mod exit;
 mod generate;
@@ -86,6 +87,8 @@ enum Verb {
     Sweep(sweep::Args),
     /// Find the value of every position, or of each move from one
     Solve(solve::Args),
+    /// Count the positions of boards too large to sweep, exactly
+    Count(count::Args),
     /// Measure HW8 commands on each storage, or other programs
     Bench(bench::Args),
     /// Fail if one benchmark run is worse than another
@@ -137,6 +140,7 @@ fn dispatch(cli: Cli, context: &Context) -> anyhow::Result<Exit> {
         Some(Verb::Shrink(args)) => shrink::run(args, context),
         Some(Verb::Sweep(args)) => sweep::run(args, context),
         Some(Verb::Solve(args)) => solve::run(args, context),
+        Some(Verb::Count(args)) => count::run(args, context),
         Some(Verb::Bench(args)) => bench::run(args, context),
         Some(Verb::Compare(args)) => compare::run(args, context),
         Some(Verb::Report(args)) => report::run(args, context),

@@ -7,7 +7,7 @@ use anyhow::{Context as _, bail};
 use super::boards::{self, BoardArgs, LiveTable};
 use super::{Context, Exit, terminal};
 use crate::game::{Setup, Side};
-use crate::sweep::{Job, Plan, Values};
+use crate::sweep::{Job, Values};
 use crate::table::{Table, Value, row};
 
 const COLUMNS: [&str; 5] = [
@@ -21,6 +21,7 @@ const COLUMNS: [&str; 5] = [
 const EXAMPLES: &str = "\
 Examples:
   noughts solve 4 --merge                  who can force a win, by ply
+  noughts solve 3..4x3..5:3..4 --totals    who wins each game of a grid
   noughts solve 3 --from 'xox/.o./o.x'     what each move is worth
   noughts solve 3 --tokens 3 --movement adjacent --from '.../.../...'";
 
@@ -62,27 +63,46 @@ fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
     if plans.is_empty() {
         return Ok(exit);
     }
-    let widest = |plan: &Plan| [row![99], vec![(plan.nodes as u64).into(); 4]].concat();
-    let mut table = LiveTable::new(&COLUMNS, &plans, widest, context);
+    let (mut columns, mut value) = (COLUMNS.to_vec(), Vec::new());
+    if boards.totals {
+        columns.push("value");
+        value.push("second".into());
+    }
+    let widest = plans.iter().map(|plan| {
+        let counts = vec![(plan.nodes as u64).into(); 4];
+        (plan.variant, [row![99], counts, value.clone()].concat())
+    });
+    let mut table = LiveTable::new(&columns, widest, context);
     for plan in &plans {
-        exit = exit.max(boards::watched(plan, context, |budget| {
-            let mut total = Values::default();
+        exit = exit.max(boards::timed(plan, context, |budget| {
+            let (mut total, mut start) = (Values::default(), None);
             plan.solve(budget, &mut |values| {
                 total = total.plus(values);
+                start.get_or_insert(values);
                 if boards.totals {
                     Ok(())
                 } else {
-                    table.push(plan, cells(&values))
+                    table.push(&plan.variant, cells(&values))
                 }
             })?;
             if boards.totals {
-                table.push(plan, cells(&total))?;
+                let row = [cells(&total), row![start.map(game_value)]].concat();
+                table.push(&plan.variant, row)?;
             }
             Ok(Some(total.nodes()))
         })?);
     }
     table.finish()?;
     Ok(exit)
+}
+
+/// Who wins, given the ply that holds only the empty board.
+fn game_value(start: Values) -> &'static str {
+    match (start.first_forces_win, start.second_forces_win) {
+        (0, 0) => "draw",
+        (0, _) => "second",
+        _ => "first",
+    }
 }
 
 fn cells(values: &Values) -> Vec<Value> {
@@ -102,7 +122,7 @@ fn value_moves(
     context: &Context,
 ) -> anyhow::Result<Exit> {
     let [variant] = boards.variants()[..] else {
-        bail!("--from describes one position, so give one board");
+        bail!("--from describes one position, so give one board and at most one token limit");
     };
     let setup = Setup::parse(position, &variant, to_move)
         .with_context(|| format!("{position:?} is not a position of {}", variant.board))?;
@@ -114,7 +134,7 @@ fn value_moves(
     } else {
         let (plans, exit) = boards.plans(Job::SolveFrom(&setup), context)?;
         let [plan] = &plans[..] else { return Ok(exit) };
-        let exit = boards::watched(plan, context, |budget| {
+        let exit = boards::timed(plan, context, |budget| {
             for found in plan.solve_from(&setup, budget)? {
                 table.push(row![
                     found.played.to_string(),

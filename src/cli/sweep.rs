@@ -6,7 +6,7 @@ use crate::game::Variant;
 use crate::sweep::{Engine, Job, Plan, Ply};
 use crate::table::{Table, Value, row};
 
-const COLUMNS: [&str; 6] = [
+pub(super) const COLUMNS: [&str; 6] = [
     "ply",
     "nodes",
     "links",
@@ -48,9 +48,10 @@ pub fn run(Args { boards, depth }: Args, context: &Context) -> anyhow::Result<Ex
             nodes / 1000
         ]
     };
-    let mut table = LiveTable::new(&COLUMNS, &plans, widest, context);
+    let widest = plans.iter().map(|plan| (plan.variant, widest(plan)));
+    let mut table = LiveTable::new(&COLUMNS, widest, context);
     for plan in &plans {
-        exit = exit.max(boards::watched(plan, context, |budget| {
+        exit = exit.max(boards::timed(plan, context, |budget| {
             let mut total = Ply {
                 links: Some(0),
                 ..Ply::default()
@@ -60,11 +61,11 @@ pub fn run(Args { boards, depth }: Args, context: &Context) -> anyhow::Result<Ex
                 if boards.totals {
                     Ok(())
                 } else {
-                    table.push(plan, cells(&ply))
+                    table.push(&plan.variant, cells(&ply))
                 }
             })?;
             if boards.totals {
-                table.push(plan, cells(&total))?;
+                table.push(&plan.variant, cells(&total))?;
             }
             Ok(Some(total.nodes))
         })?);

@@ -62,7 +62,7 @@ pub enum BoardError {
     #[error("a line of {0} does not fit; on this board it can be from 1 to {1}")]
     Line(usize, usize),
     /// A range ends before it starts.
-    #[error("the range {0}..{1} is empty; put the smaller side first")]
+    #[error("the range {0}..{1} is empty; put the smaller number first")]
     Range(usize, usize),
 }
 
@@ -88,22 +88,6 @@ impl Board {
     /// HW8's board: n×n, with n in a row.
     pub(crate) fn square(n: usize) -> Result<Self, BoardError> {
         Self::new(n, n, n)
-    }
-
-    /// Reads one board, or a range of square ones: `3..5`, or `4..6:4` with a fixed line.
-    pub(crate) fn parse_range(text: &str) -> Result<Vec<Self>, BoardError> {
-        let (shape, line) = split_line(text)?;
-        let Some((first, last)) = shape.split_once("..") else {
-            return Ok(vec![text.parse()?]);
-        };
-        let last = last.strip_prefix('=').unwrap_or(last);
-        let (first, last) = (number(first, text)?, number(last, text)?);
-        if first > last {
-            return Err(BoardError::Range(first, last));
-        }
-        (first..=last)
-            .map(|n| Self::new(n, n, line.unwrap_or(n)))
-            .collect()
     }
 
     /// The number of rows.
@@ -196,7 +180,7 @@ impl FromStr for Board {
 
     fn from_str(text: &str) -> Result<Self, BoardError> {
         let (shape, line) = split_line(text)?;
-        let (rows, cols) = shape.split_once(['x', 'X', '×']).unwrap_or((shape, shape));
+        let (rows, cols) = split_sides(shape).unwrap_or((shape, shape));
         let (rows, cols) = (number(rows, text)?, number(cols, text)?);
         Self::new(rows, cols, line.unwrap_or(rows.min(cols)))
     }
@@ -219,40 +203,14 @@ fn split_line(text: &str) -> Result<(&str, Option<usize>), BoardError> {
     }
 }
 
-fn number(part: &str, whole: &str) -> Result<usize, BoardError> {
+pub(super) fn split_sides(shape: &str) -> Option<(&str, &str)> {
+    shape.split_once(['x', 'X', '×'])
+}
+
+pub(super) fn number(part: &str, whole: &str) -> Result<usize, BoardError> {
     let part = part.trim();
     if part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()) {
         return Err(BoardError::Syntax(whole.to_owned()));
     }
     part.parse().map_err(|_| BoardError::Side(part.to_owned()))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn shapes(text: &str) -> Result<Vec<String>, BoardError> {
-        Ok(Board::parse_range(text)?
-            .iter()
-            .map(Board::to_string)
-            .collect())
-    }
-
-    #[test]
-    fn boards_parse_in_every_form() {
-        assert_eq!(shapes("4").unwrap(), ["4x4"]);
-        assert_eq!(shapes("3x4:3").unwrap(), ["3x4"]);
-        assert_eq!(shapes("5:4").unwrap(), ["5x5:4"]);
-        assert_eq!(shapes("3..5").unwrap(), ["3x3", "4x4", "5x5"]);
-        assert_eq!(shapes("3..4:3").unwrap(), ["3x3", "4x4:3"]);
-    }
-
-    #[test]
-    fn bad_boards_name_their_fault() {
-        assert_eq!(shapes("33"), Err(BoardError::Side("33".into())));
-        assert_eq!(shapes("3..99999999999"), Err(BoardError::Side("33".into())));
-        assert_eq!(shapes("3:4"), Err(BoardError::Line(4, 3)));
-        assert_eq!(shapes("5..3"), Err(BoardError::Range(5, 3)));
-        assert_eq!(shapes("3x"), Err(BoardError::Syntax("3x".into())));
-    }
 }

@@ -97,11 +97,7 @@ impl Census {
         census
             .plies
             .truncate(census.first_moving_ply.map_or(usize::MAX, |ply| ply + 1));
-        let class = if variant.merged {
-            variant.board.symmetry_count()
-        } else {
-            1
-        } as f64;
+        let class = variant.images() as f64;
         let mut empty: Vec<usize> = (0..variant.board.cells())
             .filter(|&cell| !start.occupied().has(cell))
             .collect();

@@ -280,6 +280,12 @@ impl<B: Bits> Rules<B> {
         }
     }
 
+    /// [`Self::for_each_child`] for callers to whom a call for each child is nothing.
+    #[inline(never)]
+    pub fn visit_children(&self, marks: Marks<B>, visit: &mut dyn FnMut(Marks<B>, Orientation)) {
+        self.for_each_child(marks, visit);
+    }
+
     /// Replaces `parents` with the distinct keys from which one token move could lead to `marks`,
     /// if the game was still open there. Both sides must have placed all their tokens.
     pub fn list_parents(&self, marks: Marks<B>, parents: &mut Vec<Marks<B>>) {

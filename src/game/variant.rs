@@ -5,7 +5,7 @@ use std::fmt;
 use super::Board;
 
 /// Where a token may go once a side has placed all of its own.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Movement {
     /// To any empty square
@@ -15,12 +15,18 @@ pub enum Movement {
     Adjacent,
 }
 
-impl fmt::Display for Movement {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Movement {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
             Self::Anywhere => "anywhere",
             Self::Adjacent => "adjacent",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Movement {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 
@@ -46,6 +52,15 @@ impl Variant {
             merged: false,
             tokens: None,
             movement: Movement::default(),
+        }
+    }
+
+    /// The most positions that one class can have.
+    pub(crate) fn images(&self) -> usize {
+        if self.merged {
+            self.board.symmetry_count()
+        } else {
+            1
         }
     }
 

@@ -7,7 +7,7 @@ use crate::budget::{Exceeded, Probe, filled};
 use crate::game::{Bits, Move, Outcome, Position, Side};
 
 /// What `evaluate` counts.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Count {
     /// The distinct nodes without links that can be reached
@@ -15,6 +15,15 @@ pub enum Count {
     States,
     /// The paths that end the game or are d moves long
     Paths,
+}
+
+impl Count {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::States => "states",
+            Self::Paths => "paths",
+        }
+    }
 }
 
 /// Wins for x, wins for o, draws and unknown ends, in that order.

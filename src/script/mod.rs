@@ -23,7 +23,7 @@ pub use observer::{Observer, Step};
 pub use run::{Options, Source, Stopped, Summary, run};
 
 /// The two kinds of input.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Dialect {
     /// Commands such as `new_board 3`
     Hw8,

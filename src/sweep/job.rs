@@ -3,6 +3,7 @@
 use std::io;
 
 use crate::budget::Exceeded;
+use crate::count;
 use crate::game::{Census, Setup, Variant};
 
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,14 @@ impl<'a> Job<'a> {
         match self {
             Self::SolveFrom(setup) => Some(setup),
             _ => None,
+        }
+    }
+
+    /// A closer bound than [`Self::census`], if counting can give one soon.
+    pub(super) fn counted_census(self, variant: &Variant) -> Option<Census> {
+        match self {
+            Self::SolveFrom(_) => None,
+            _ => count::census(variant, self.depth()),
         }
     }
 

@@ -22,19 +22,18 @@ use crate::game::Variant;
 /// # Errors
 /// If the game cannot fit, which is found out before any work is done, or if `engine` cannot play it.
 pub fn sweep(variant: &Variant, engine: Engine, depth: Option<usize>) -> Result<Vec<Ply>, Error> {
-    let unfit = |reason: &dyn std::error::Error| Error::Unfit(reason.to_string());
     if variant.tokens == Some(0) {
         return Err(Error::Unfit("each side needs at least one token".into()));
     }
     let budget = Budget::default();
-    let plan = Plan::new(variant, Job::Sweep { depth }, engine, budget.memory())
-        .map_err(|error| unfit(&error))?;
+    let plan =
+        Plan::new(variant, Job::Sweep { depth }, engine, budget.memory()).map_err(Error::unfit)?;
     let mut plies = Vec::new();
     let mut keep = |ply| {
         plies.push(ply);
         Ok(())
     };
     plan.sweep(depth, &budget, &mut keep)
-        .map_err(|error| unfit(&error))?;
+        .map_err(Error::unfit)?;
     Ok(plies)
 }

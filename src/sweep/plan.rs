@@ -3,8 +3,9 @@
 use std::{fmt, io};
 
 use super::{Job, MoveValue, Ply, Stopped, Values, dense, layered};
-use crate::budget::{Budget, Bytes};
-use crate::game::{COUNTLESS, Setup, Variant};
+use crate::budget::{Budget, Bytes, Setting};
+use crate::count;
+use crate::game::{COUNTLESS, Census, Setup, Variant};
 use crate::table::rounded;
 
 /// Below this many positions, the layered engine is done before the dense one has its tables.
@@ -14,7 +15,7 @@ const FEW_POSITIONS: f64 = 1e5;
 const SECONDS_OF_POSITIONS: f64 = 1e8;
 
 /// How positions are held while a game is swept or solved.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Engine {
     /// Whichever suits the job and fits the memory
@@ -26,13 +27,19 @@ pub enum Engine {
     Dense,
 }
 
-impl fmt::Display for Engine {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
+impl Engine {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
             Self::Auto => "auto",
             Self::Layered => "layered",
             Self::Dense => "dense",
-        })
+        }
+    }
+}
+
+impl fmt::Display for Engine {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
     }
 }
 
@@ -54,6 +61,8 @@ pub enum Refusal {
         budget: Bytes,
         /// For a sweep.
         depth_that_fits: Option<usize>,
+        /// Whether it is a sweep that counting can do instead.
+        can_be_counted: bool,
     },
 }
 
@@ -68,26 +77,56 @@ impl Plan {
             let plan = Self::best(variant, Job::Sweep { depth: Some(depth) }, engine, memory);
             plan.is_some_and(|plan| plan.bytes <= memory)
         };
-        let depths = match job {
-            Job::Sweep { .. } => job.census(variant).plies.len(),
-            _ => 0,
+        let is_sweep = matches!(job, Job::Sweep { .. });
+        let depths = if is_sweep {
+            job.census(variant).plies.len()
+        } else {
+            0
         };
+        let is_plain = is_sweep && !variant.merged && variant.binding_tokens().is_none();
         Err(Refusal::TooLarge {
             plan,
             budget: Bytes(memory),
             depth_that_fits: (0..depths).take_while(fits).last(),
+            can_be_counted: is_plain
+                && count::Plan::if_plain(variant.board, job.depth(), &Budget::new(memory))
+                    .is_some(),
         })
     }
 
-    /// The preferred engine among those that fit, or else the one that comes nearest.
+    /// The same plan with its sizes counted, where that is quick.
+    pub fn counted(self, job: Job) -> Self {
+        let counted = |census| Self::sized(&self.variant, job, &census, self.engine, u64::MAX);
+        job.counted_census(&self.variant)
+            .and_then(counted)
+            .unwrap_or(self)
+    }
+
+    /// Positions are counted only for a job that does not fit by its rough bound.
     fn best(variant: &Variant, job: Job, engine: Engine, memory: u64) -> Option<Self> {
-        let nodes = job.census(variant).total().nodes;
+        let sized = |census| Self::sized(variant, job, &census, engine, memory);
+        let rough = sized(job.census(variant))?;
+        if rough.bytes <= memory {
+            return Some(rough);
+        }
+        job.counted_census(variant).and_then(sized).or(Some(rough))
+    }
+
+    /// The preferred engine among those that fit, or else the one that comes nearest.
+    fn sized(
+        variant: &Variant,
+        job: Job,
+        census: &Census,
+        engine: Engine,
+        memory: u64,
+    ) -> Option<Self> {
+        let nodes = census.total().nodes;
         let plan = |engine| {
             let bytes = match engine {
                 Engine::Dense => {
                     dense::supports(variant, job).then(|| dense::memory(variant, job))?
                 }
-                _ => layered::memory(variant, job),
+                _ => layered::memory(variant, job, census),
             };
             Some(Self {
                 variant: *variant,
@@ -100,8 +139,6 @@ impl Plan {
             return plan(engine);
         }
         let layered_first = match job {
-            // Only the layered engine counts the links of a merged game.
-            Job::Sweep { .. } if variant.merged => true,
             Job::SolveFrom(_) => nodes <= SECONDS_OF_POSITIONS,
             _ => nodes <= FEW_POSITIONS,
         };
@@ -152,6 +189,7 @@ impl fmt::Display for Refusal {
             plan,
             budget,
             depth_that_fits,
+            can_be_counted,
         } = self
         else {
             return f.write_str(
@@ -173,10 +211,17 @@ impl fmt::Display for Refusal {
             )?;
             write!(f, "and the budget is {budget} (--max-memory)")?;
         }
-        match depth_that_fits {
-            Some(depth) => write!(f, "; --depth {depth} would fit"),
-            None => Ok(()),
+        if let Some(depth) = depth_that_fits {
+            write!(f, "; --depth {depth} would fit")?;
         }
+        if *can_be_counted {
+            write!(
+                f,
+                "; {} gives the same table without visiting them",
+                Setting::Counting
+            )?;
+        }
+        Ok(())
     }
 }
 

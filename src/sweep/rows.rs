@@ -10,7 +10,7 @@ pub struct Ply {
     pub ply: usize,
     /// How many positions there are.
     pub nodes: u64,
-    /// The links that leave them. The dense engine cannot count these when merging.
+    /// The links that leave them. Every engine gives them.
     pub links: Option<u64>,
     /// Finished games that the first player has won.
     pub first_wins: u64,

@@ -12,18 +12,49 @@ fn lines(path: &str) -> Vec<String> {
     text.lines().map(str::to_owned).collect()
 }
 
+/// The cells of each row, the header left out.
+fn cells(table: &[String]) -> Vec<Vec<&str>> {
+    let rows = table[1..].iter();
+    rows.map(|row| row.split(',').collect()).collect()
+}
+
 #[test]
-fn the_committed_5x5_tables_hold_every_5x5_row_of_the_truth() {
-    for verb in ["sweep", "solve"] {
-        let mut results = lines(&format!("results/{verb}-5x5.csv"));
-        results.extend(lines(&format!("results/{verb}-5x5-merged.csv")));
-        let mut truth = lines(&format!("truth/{verb}.csv"));
-        truth.retain(|row| row.starts_with("5,5,"));
-        assert!(truth.len() >= 52);
-        for row in truth {
-            assert!(results.contains(&row), "{verb}: {row}");
+fn the_committed_5x5_tables_hold_what_count_finds() {
+    let counted = ran(noughts().args(["count", "5:3..5"])).stdout;
+    let counted: Vec<String> = counted.lines().map(str::to_owned).collect();
+    assert_eq!(counted.len(), 79);
+    assert_eq!(lines("results/sweep-5x5.csv"), counted);
+
+    let number = |cell: &str| cell.parse::<u64>().unwrap();
+    let [solved, merged, solved_merged] = ["solve-5x5", "sweep-5x5-merged", "solve-5x5-merged"]
+        .map(|name| lines(&format!("results/{name}.csv")));
+    for (solved, swept) in [(&solved, &counted), (&solved_merged, &merged)] {
+        assert_eq!(solved.len(), swept.len());
+        for (solved, swept) in cells(solved).iter().zip(cells(swept)) {
+            assert_eq!(solved[..8], swept[..8]);
+            let values: Vec<u64> = solved[8..].iter().map(|cell| number(cell)).collect();
+            assert_eq!(values.iter().sum::<u64>(), number(swept[7]));
+            // A finished game has the value of its result.
+            assert!((0..3).all(|at| values[at] >= number(swept[9 + at])));
         }
     }
+    // A class has up to eight members.
+    for (merged, counted) in cells(&merged).iter().zip(cells(&counted)) {
+        for (classes, all) in merged[7..].iter().zip(&counted[7..]) {
+            assert!((number(all).div_ceil(8)..=number(all)).contains(&number(classes)));
+        }
+    }
+}
+
+#[test]
+fn merged_links_are_those_of_the_layered_engine() {
+    let sweep = |engine| {
+        let boards = "1..4x1..4:1..3 2x5..7:2..3 --merge --engine";
+        ran(noughts().arg("sweep").args(boards.split(' ')).arg(engine)).stdout
+    };
+    let dense = sweep("dense");
+    assert!(dense.lines().count() > 250);
+    assert_eq!(dense, sweep("layered"));
 }
 
 #[test]

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod counting;
 mod limits;
 mod model;
 mod scripts;

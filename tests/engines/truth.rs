@@ -91,7 +91,24 @@ fn totals_add_up_the_plies() {
     );
     let solve = ran(noughts().args(["solve", "3", "--totals"])).stdout;
     assert!(
-        solve.ends_with("\n3,3,3,false,,,9,5478,2936,1474,1068\n"),
+        solve.ends_with("\n3,3,3,false,,,9,5478,2936,1474,1068,draw\n"),
         "{solve}"
+    );
+}
+
+#[test]
+fn one_command_says_who_wins_a_grid_of_games() {
+    let winners = |arguments: &str| {
+        let table = ran(noughts().args(arguments.split(' ')).arg("--totals")).stdout;
+        let last = table.lines().map(|row| row.rsplit(',').next().unwrap());
+        last.collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(
+        winners("solve 3x3..4:2..4"),
+        "value first draw first first draw"
+    );
+    assert_eq!(
+        winners("solve 3 --tokens 2..3 --movement adjacent"),
+        "value draw first"
     );
 }

@@ -21,7 +21,7 @@ use crate::budget::{Exceeded, Probe};
 use crate::game::{Bits, Orientation};
 
 /// The containers that hold an HW8 graph. All give the same output.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum StorageKind {
     /// A vector searched from the start, and linked lists

@@ -13,6 +13,7 @@ mod isa;
 mod kernel;
 mod keys;
 mod layout;
+mod mirrored;
 mod neighbours;
 mod pages;
 mod part;
@@ -103,15 +104,20 @@ impl<'a> Engine<'a> {
     ) -> Result<(), Stopped> {
         let plan = self.plan(Job::Sweep { depth })?;
         let (last, merged) = (plan.last, self.variant.merged);
+        let mirrored = if merged {
+            mirrored::moves_by_ply(self.variant, &plan.game.symmetries)
+        } else {
+            vec![0; last + 1]
+        };
         let (tables, mut workspace) = plan.start(self.path, self.budget)?;
         let mut pass = Pass::new(&tables, &mut workspace, Question::Reached, merged);
         for ply in 0..=last {
             let Counts { open, won } = pass.compute(ply, self.progress(1))?;
-            let moves = if ply < last { tables.cells - ply } else { 0 };
+            let links = open * (tables.cells - ply) as u64 - mirrored[ply];
             on_ply(Ply {
                 ply,
                 nodes: open + won,
-                links: (!merged).then_some(open * moves as u64),
+                links: Some(if ply < last { links } else { 0 }),
                 first_wins: won_by(0, ply, won),
                 second_wins: won_by(1, ply, won),
                 draws: if ply == tables.cells { open } else { 0 },

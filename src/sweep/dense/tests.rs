@@ -61,10 +61,7 @@ fn on_every_path(variant: &Variant, job: Job, splits: Splits, check: impl Fn(&En
 }
 
 fn check_sweep(variant: &Variant, depth: Option<usize>, splits: Splits) {
-    let mut wanted = rows(|keep| layered::sweep(variant, depth, &Budget::default(), keep));
-    for ply in &mut wanted {
-        ply.links = ply.links.filter(|_| !variant.merged);
-    }
+    let wanted = rows(|keep| layered::sweep(variant, depth, &Budget::default(), keep));
     on_every_path(variant, Job::Sweep { depth }, splits, |engine, case| {
         assert_eq!(rows(|keep| engine.sweep(depth, keep)), wanted, "{case}");
     });

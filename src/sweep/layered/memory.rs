@@ -1,6 +1,6 @@
 //! What the layered engine will hold, worked out before it starts.
 
-use crate::game::{Bits, Census, Marks, Variant, with_bits};
+use crate::game::{Census, Marks, Variant, with_bits};
 use crate::sweep::Job;
 use crate::sweep::partition::{KeySet, Partitioning};
 
@@ -13,14 +13,12 @@ pub(super) fn partitioning(census: &Census) -> Partitioning {
     Partitioning::for_moves(most_moves as usize)
 }
 
-/// An upper bound on the bytes that the job holds at once.
-pub fn memory(variant: &Variant, job: Job) -> u64 {
-    with_bits!(variant.board.cells(), B => bytes::<B>(&job.census(variant), job) as u64)
-}
-
-fn bytes<B: Bits>(census: &Census, job: Job) -> f64 {
-    let key = size_of::<Marks<B>>() as f64;
-    let partitions = partitioning(census).count() as f64;
+/// An upper bound on the bytes that the job holds at once, if `census` bounds its plies.
+pub fn memory(variant: &Variant, job: Job, census: &Census) -> u64 {
+    let key = with_bits!(variant.board.cells(), B => size_of::<Marks<B>>());
+    let in_set = with_bits!(variant.board.cells(), B => KeySet::<B>::BYTES_PER_KEY);
+    let (key, in_set) = (key as f64, in_set as f64);
+    let partitions = partitioning(&job.census(variant)).count() as f64;
     let nodes: Vec<f64> = census.plies.iter().map(|ply| ply.nodes).collect();
     let first_moving = census
         .first_moving_ply
@@ -31,7 +29,7 @@ fn bytes<B: Bits>(census: &Census, job: Job) -> f64 {
     // A partition's parents, and its children with their table.
     let widest = nodes.iter().copied().fold(0.0, f64::max);
     let share = (rayon::current_num_threads() as f64 * IMBALANCE / partitions).min(1.0);
-    let scratch = widest * share * (key + KeySet::<B>::BYTES_PER_KEY as f64);
+    let scratch = widest * share * (key + in_set);
 
     let layer = |nodes: f64| nodes * key + nodes.min(partitions) * 4.0 * partitions;
     let mut layers: Vec<f64> = nodes.into_iter().map(layer).collect();
@@ -51,8 +49,8 @@ fn bytes<B: Bits>(census: &Census, job: Job) -> f64 {
         f64::INFINITY
     } else {
         // Each position has a score; one whose tokens move is also indexed, counted and queued.
-        let retrograde = moving * (KeySet::<B>::BYTES_PER_KEY as f64 + 8.0);
+        let retrograde = moving * (in_set + 8.0);
         layers.iter().sum::<f64>() + 2.0 * census.total().nodes + retrograde
     };
-    held + scratch
+    (held + scratch) as u64
 }

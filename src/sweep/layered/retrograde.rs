@@ -100,7 +100,7 @@ impl<B: Bits> Retrograde<B> {
     fn close_child(&mut self, number: usize, rules: &Rules<B>) -> bool {
         let open = &mut self.open_children[number];
         if *open == 0 {
-            rules.for_each_child(self.keys.keys()[number], |_, _| *open += 1);
+            rules.visit_children(self.keys.keys()[number], &mut |_, _| *open += 1);
         }
         *open -= 1;
         *open == 0
