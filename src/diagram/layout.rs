@@ -2,14 +2,11 @@
 //!
 //! A node's row is its distance. An arrow that spans several rows gets a waypoint in each row
 //! between, so every piece of it joins neighbouring rows and none runs through a board.
-//! `graphlay` orders each row for few crossings; the rows are then drawn together here, since
-//! its own coordinates favour straight edges over a narrow, balanced picture.
-
-use graphlay::{
-    Direction, GraphBuilder, LayoutOptions, Node, NodeId, RankConstraint, RoutingStyle,
-};
+//! Once each row has its order, its stops are drawn towards their neighbours, for a narrow and
+//! balanced picture.
 
 use super::excerpt::Excerpt;
+use super::order::{self, ABOVE, BELOW, Neighbours};
 
 const NODE_GAP: f64 = 14.0;
 const WAYPOINT_GAP: f64 = 8.0;
@@ -53,7 +50,7 @@ impl Layout {
     /// Lays out nodes that are all of the size `card`.
     pub fn of(excerpt: &Excerpt, card: Size) -> Self {
         let (mut stops, paths) = stops_and_paths(excerpt, card.width);
-        let rows = ordered_rows(&stops, card.height);
+        let rows = ordered_rows(&stops);
         let width = balance(&mut stops, &rows);
         let tops = row_tops(&stops, &rows, card.height);
 
@@ -123,38 +120,17 @@ fn stops_and_paths(excerpt: &Excerpt, width: f64) -> (Vec<Stop>, Vec<Vec<usize>>
 }
 
 /// The stops of each row, from left to right.
-fn ordered_rows(stops: &[Stop], height: f64) -> Vec<Vec<usize>> {
-    let mut graph = GraphBuilder::new();
-    for stop in stops {
-        graph.add_node(Node {
-            size: graphlay::Size::new(stop.width.max(1.0), height),
-            rank: RankConstraint::Fixed(stop.row as i32),
-            ..Node::default()
-        });
-    }
-    for (upper, stop) in stops.iter().enumerate() {
-        for &lower in stop
-            .neighbours
-            .iter()
-            .filter(|&&other| stops[other].row > stop.row)
-        {
-            graph.connect(NodeId(upper as u32), NodeId(lower as u32));
+fn ordered_rows(stops: &[Stop]) -> Vec<Vec<usize>> {
+    let mut rows = vec![Vec::new(); stops.iter().map(|stop| stop.row + 1).max().unwrap_or(0)];
+    let mut neighbours = vec![Neighbours::default(); stops.len()];
+    for (at, stop) in stops.iter().enumerate() {
+        rows[stop.row].push(at);
+        for &other in &stop.neighbours {
+            let is_above = stops[other].row < stop.row;
+            neighbours[at][if is_above { ABOVE } else { BELOW }].push(other);
         }
     }
-    let mut options = LayoutOptions::layered_default();
-    options.direction = Direction::TopBottom;
-    options.routing.style = RoutingStyle::Diagonal;
-
-    let mut order: Vec<usize> = (0..stops.len()).collect();
-    // Were the graph turned down, the order of the ids would still give a correct picture.
-    if let Ok(placed) = graphlay::layout(&graph.build(), &options) {
-        order.sort_by_key(|&stop| placed.nodes[stop].order);
-    }
-    order.sort_by_key(|&stop| stops[stop].row);
-    order
-        .chunk_by(|&a, &b| stops[a].row == stops[b].row)
-        .map(<[_]>::to_vec)
-        .collect()
+    order::untangle(rows, &neighbours)
 }
 
 /// Moves each stop towards the middle of its neighbours, and returns the width of the whole.

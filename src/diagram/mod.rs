@@ -6,6 +6,7 @@
 mod dot;
 mod excerpt;
 mod layout;
+mod order;
 mod svg;
 mod window;
 
@@ -18,11 +19,9 @@ use window::Window;
 /// the last ply is whole.
 pub const SNAPSHOT_NODES: usize = excerpt::MAX_NODES + 1;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
-    /// A finished picture, for a browser or a document
     Svg,
-    /// A description for Graphviz to lay out
     Dot,
 }
 

@@ -228,10 +228,10 @@ fn graphviz_accepts_the_dot_of_every_sample_and_finds_its_nodes_and_links() {
             .arg(out.path()));
     }
     let mut files = 0;
-    for path in glob::glob(&format!("{}/*.out", out.path().display()))
+    let paths = fs::read_dir(&out)
         .unwrap()
-        .map(Result::unwrap)
-    {
+        .map(|entry| entry.unwrap().path());
+    for path in paths.filter(|path| path.extension().is_some_and(|end| end == "out")) {
         let output = fs::read_to_string(&path).unwrap();
         for (k, heading) in (1..).zip(
             output

@@ -117,7 +117,7 @@ impl Card {
             text_width(&node.id.to_string())
                 + node
                     .outcome
-                    .map_or(0.0, |outcome| text_width(outcome.words()) - 2.0)
+                    .map_or(0.0, |outcome| text_width(outcome.words()) + 2.0)
         };
         let board = side as f64 * cell;
         let inner = excerpt.nodes.iter().map(header).fold(board, f64::max);
