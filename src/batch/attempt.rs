@@ -3,7 +3,7 @@
 use std::io;
 
 use super::Input;
-use super::record::Ending;
+use super::record::Attempted;
 use crate::budget::Budget;
 use crate::script::{self, Observer, Options, Stopped};
 
@@ -17,19 +17,19 @@ pub(super) struct Attempt<'a> {
 
 impl Attempt<'_> {
     /// Runs the input. An error is the observer's own.
-    pub fn run(&self, observer: &mut dyn Observer) -> io::Result<Ending> {
+    pub fn run(&self, observer: &mut dyn Observer) -> io::Result<Attempted> {
         let mut file = match self.input.open() {
             Ok(file) => file,
-            Err(error) => return Ok(Ending::unreadable(&error)),
+            Err(error) => return Ok(Attempted::unreadable(&error)),
         };
         Ok(
             match script::run(&mut file, self.options, self.budget, observer) {
-                Ok(summary) if summary.dialect.is_none() && !self.input.named => Ending::Skipped,
-                Ok(summary) => Ending::Ran(summary, String::new()),
-                Err(Stopped::Read(error)) => Ending::unreadable(&error),
+                Ok(summary) if summary.dialect.is_none() && !self.input.named => Attempted::Skipped,
+                Ok(summary) => Attempted::Ran(summary, String::new()),
+                Err(Stopped::Read(error)) => Attempted::unreadable(&error),
                 Err(Stopped::Write(error)) => return Err(error),
-                Err(Stopped::Outgrown) => Ending::RunAlone,
-                Err(stopped @ Stopped::TimedOut) => Ending::Failed(stopped.to_string()),
+                Err(Stopped::Outgrown) => Attempted::RunAlone,
+                Err(stopped @ Stopped::TimedOut) => Attempted::Failed(stopped.to_string()),
             },
         )
     }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use super::attempt::Attempt;
 use super::find::{SameName, ensure_distinct_names};
 use super::output::OutputFile;
-use super::record::Ending;
+use super::record::Attempted;
 use super::{Input, Record};
 use crate::diagram::{self, Style};
-use crate::files::{AtomicFile, ProtectedInputs};
+use crate::files::{AtomicFile, ProtectedInputs, try_output_folder};
 use crate::script::hw8::Command;
 use crate::script::{Diagnostic, Observer, Step, Summary};
 use crate::table::{Format, TableWriter, printable};
@@ -59,17 +59,18 @@ impl Folder {
     pub(super) fn create_summary(&self) -> io::Result<SummaryFile> {
         let target = self.path.join("summary.csv");
         self.inputs.ensure_spared(&target)?;
+        try_output_folder(&self.path)?;
         AtomicFile::create(&target).map(SummaryFile)
     }
 
     /// Runs an input into its files. If it is skipped, cannot be read or must run again, its old
     /// `NAME.out` and `NAME.err` stay as they are.
-    pub(super) fn run(&self, attempt: &Attempt) -> Ending {
+    pub(super) fn run(&self, attempt: &Attempt) -> Attempted {
         self.try_run(attempt)
-            .unwrap_or_else(|error| Ending::Failed(error.to_string()))
+            .unwrap_or_else(|error| Attempted::Failed(error.to_string()))
     }
 
-    fn try_run(&self, attempt: &Attempt) -> io::Result<Ending> {
+    fn try_run(&self, attempt: &Attempt) -> io::Result<Attempted> {
         let output = self.create(attempt.input.file_in(&self.path, "out"))?;
         let mut files = Files {
             folder: self,
@@ -79,12 +80,12 @@ impl Folder {
             drawn: 0,
         };
         let summary = match attempt.run(&mut files)? {
-            Ending::Ran(summary, _) => summary,
+            Attempted::Ran(summary, _) => summary,
             other => return Ok(other),
         };
         let message = files.message(&summary);
         files.commit()?;
-        Ok(Ending::Ran(summary, message))
+        Ok(Attempted::Ran(summary, message))
     }
 }
 

@@ -72,7 +72,7 @@ impl Record {
 }
 
 /// How one attempt at an input ended.
-pub(super) enum Ending {
+pub(super) enum Attempted {
     /// With the messages that are still to be shown.
     Ran(Summary, String),
     Skipped,
@@ -81,7 +81,7 @@ pub(super) enum Ending {
     RunAlone,
 }
 
-impl Ending {
+impl Attempted {
     pub fn unreadable(error: &io::Error) -> Self {
         Self::Failed(format!("cannot read it: {error}"))
     }

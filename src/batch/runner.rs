@@ -67,7 +67,7 @@ impl Batch<'_> {
             is_shared: !share.is_whole,
         };
         let (start, mut output) = (Instant::now(), queue::spool());
-        let ending = match &self.destination {
+        let attempted = match &self.destination {
             // Every earlier input has had its turn, so nothing of this one's has to wait.
             Destination::Console { headers } if share.is_whole => {
                 stream::run_directly(&attempt, *headers, lock(queue).console)?
@@ -77,7 +77,7 @@ impl Batch<'_> {
             }
             Destination::Folder(folder) => folder.run(&attempt),
         };
-        let is_done = match ending.settle(input, start.elapsed()) {
+        let is_done = match attempted.settle(input, start.elapsed()) {
             Some((record, messages)) => lock(queue).push(index, record, &mut output, messages)?,
             None if share.is_whole => return Err(io::ErrorKind::OutOfMemory.into()),
             None => false,

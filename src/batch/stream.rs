@@ -4,7 +4,7 @@ use std::io::{self, BufWriter, Write};
 
 use super::Console;
 use super::attempt::Attempt;
-use super::record::Ending;
+use super::record::Attempted;
 use crate::script::{Diagnostic, Observer};
 
 /// Runs an input whose turn it is, so that its output and diagnostics are shown as they come.
@@ -12,7 +12,7 @@ pub(super) fn run_directly(
     attempt: &Attempt,
     header: bool,
     console: &mut dyn Console,
-) -> io::Result<Ending> {
+) -> io::Result<Attempted> {
     attempt.run(&mut Printer::new(attempt, header, console))
 }
 
@@ -21,16 +21,16 @@ pub(super) fn run_spooled(
     attempt: &Attempt,
     header: bool,
     output: &mut (dyn Write + Send),
-) -> Ending {
+) -> Attempted {
     let mut held = Held {
         output: BufWriter::new(output),
         messages: String::new(),
     };
-    let ending = attempt.run(&mut Printer::new(attempt, header, &mut held));
-    match ending.and_then(|ending| held.flush().map(|()| ending)) {
-        Ok(Ending::Ran(summary, _)) => Ending::Ran(summary, held.messages),
+    let attempted = attempt.run(&mut Printer::new(attempt, header, &mut held));
+    match attempted.and_then(|attempted| held.flush().map(|()| attempted)) {
+        Ok(Attempted::Ran(summary, _)) => Attempted::Ran(summary, held.messages),
         Ok(other) => other,
-        Err(_) => Ending::RunAlone,
+        Err(_) => Attempted::RunAlone,
     }
 }
 

@@ -192,7 +192,6 @@ impl RunningClock {
 
 /// For how long this process has been stopped since the first call. A deadline moves by as much as
 /// this grows.
-#[allow(dead_code)]
 pub fn time_stopped() -> Duration {
     static CLOCK: std::sync::LazyLock<Option<Mutex<RunningClock>>> =
         std::sync::LazyLock::new(|| {

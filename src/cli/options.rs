@@ -19,6 +19,14 @@ pub struct ScriptArgs {
     /// How an HW8 graph is stored; the output is the same for all
     #[arg(long, value_enum, default_value_t)]
     storage: StorageKind,
+    #[command(flatten)]
+    answer: AnswerArgs,
+}
+
+/// The script options but `--storage`.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Script options")]
+pub struct AnswerArgs {
     /// What `evaluate` counts
     #[arg(long, value_enum, default_value_t)]
     count: Count,
@@ -39,13 +47,22 @@ pub struct ScriptArgs {
 impl ScriptArgs {
     /// The options for inputs that are files.
     pub fn options(&self) -> anyhow::Result<Options> {
+        let mut options = self.answer.options()?;
+        options.settings.storage = self.storage;
+        Ok(options)
+    }
+}
+
+impl AnswerArgs {
+    /// The options for inputs that are files, with the default storage.
+    pub fn options(&self) -> anyhow::Result<Options> {
         anyhow::ensure!(
             !(self.prompts && self.dialect == Some(Dialect::Hw8)),
             "--prompts is for Sheet 10 inputs, and cannot go with --dialect hw8"
         );
         Ok(Options {
             settings: Settings {
-                storage: self.storage,
+                storage: StorageKind::default(),
                 count: self.count,
                 movement: self.movement,
             },

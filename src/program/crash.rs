@@ -64,7 +64,7 @@ fn crash(ending: Ending, stderr: &str) -> Option<Crash> {
             });
         }
     };
-    if let Some(line) = lines.iter().find(|line| tells_of_signal(line)) {
+    if let Some(line) = lines.iter().find_map(|line| word_of_signal(line)) {
         return Some(quoting(CrashKind::Signal, line));
     }
     if code == 0 {
@@ -104,27 +104,24 @@ fn sanitizer_report<'a>(lines: &[&'a str]) -> Option<(CrashKind, &'a str)> {
 
 /// What a shell or the C and C++ libraries print as a program dies. A wrapper that goes on to
 /// another command loses the exit code, but not this.
-fn tells_of_signal(line: &str) -> bool {
+fn word_of_signal(line: &str) -> Option<&str> {
     const SIGNALS: [&str; 4] = [
         "Segmentation fault",
         "Bus error",
         "Floating point exception",
         "Illegal instruction",
     ];
-    // bash: `run.sh: line 2:  4021 Aborted     ./hw8`
+    // bash: `run.sh: line 2:  4021 Aborted     ./hw8`, whose process id would differ from run to run.
     let from_bash = line.split_once(": line ").and_then(|(_, rest)| {
         let (id, words) = rest.split_once(':')?.1.trim_start().split_once(' ')?;
-        id.parse::<u32>().ok().map(|_| words)
+        let mut signals = SIGNALS.into_iter().chain(["Aborted", "Killed"]);
+        signals.find(|signal| id.parse::<u32>().is_ok() && words.starts_with(signal))
     });
-    let is_told = |words| {
-        line.trim_end_matches(" (core dumped)") == words
-            || from_bash.is_some_and(|told| told.starts_with(words))
-    };
-    SIGNALS.into_iter().any(is_told)
-        || from_bash.is_some_and(|told| told.starts_with("Aborted") || told.starts_with("Killed"))
+    let is_told = SIGNALS.contains(&line.trim_end_matches(" (core dumped)"))
         || line == "Aborted (core dumped)"
         || line.starts_with("terminate called ")
-        || (line.contains(": Assertion `") && line.ends_with("' failed."))
+        || (line.contains(": Assertion `") && line.ends_with("' failed."));
+    from_bash.or(is_told.then_some(line))
 }
 
 fn tells_of_no_start(line: &str, code: i32) -> bool {
@@ -211,7 +208,7 @@ mod tests {
         let crashes = [
             (139, "", Signal, "139, which a shell gives for signal 11, SIGSEGV"),
             (0, "Segmentation fault\n", Signal, "Segmentation fault"),
-            (0, "w.sh: line 2:  4021 Aborted                 ./hw8\n", Signal, "Aborted"),
+            (0, "w.sh: line 2:  4021 Aborted                 ./hw8\n", Signal, "code 0: Aborted"),
             (0, "terminate called after throwing an instance of 'int'\n", Signal, "'int'"),
             (1, "==7==ERROR: AddressSanitizer: SEGV on unknown address\n", Sanitizer, "SEGV"),
             (0, "a.cpp:3:5: runtime error: signed integer overflow\n", Sanitizer, "overflow"),
