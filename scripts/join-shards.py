@@ -46,7 +46,9 @@ class Shards:
         listed = b"" if verb == "bench" else (folder / "inputs.list").read_bytes()
         paths = listed.splitlines()
         self.inputs = {os.path.realpath(os.fsdecode(path)) for path in paths}
-        self.places = {path.decode(errors="replace"): at for at, path in enumerate(paths)}
+        self.places = {
+            path.decode(errors="replace"): at for at, path in enumerate(paths)
+        }
 
     def place(self, label: str) -> int:
         """Where an input comes in one run. A table puts ' before what looks like a formula."""
@@ -74,7 +76,11 @@ class Shards:
             at, code, signal = int(fields[0]) - 1, int(fields[6]), int(fields[7])
             table = self.folders[at] / self.table
             has_table = table.is_file() and table.stat().st_size > 0
-            if signal == 0 and code in EXIT_CODES and (has_table or code == NOTHING_TO_DO):
+            if (
+                signal == 0
+                and code in EXIT_CODES
+                and (has_table or code == NOTHING_TO_DO)
+            ):
                 codes[at] = code
         return codes
 
@@ -94,7 +100,9 @@ class Shards:
         if real.exists() and not real.is_file():
             real.write_bytes(contents)
             return
-        with tempfile.TemporaryDirectory(prefix=".noughts-", dir=real.parent) as scratch:
+        with tempfile.TemporaryDirectory(
+            prefix=".noughts-", dir=real.parent
+        ) as scratch:
             draft = Path(scratch, "draft")
             draft.write_bytes(contents)
             if real.exists():
@@ -108,12 +116,19 @@ def prepare(shards: Shards, args: argparse.Namespace) -> None:
         if target:
             shards.ensure_writable(target)
     if args.out:
-        shards.ensure_writable(args.out if shards.verb == "bench" else args.out / ".noughts")
+        shards.ensure_writable(
+            args.out if shards.verb == "bench" else args.out / ".noughts"
+        )
     shards.log.unlink(missing_ok=True)
     for folder in args.folder.iterdir():
         if not folder.name.isdecimal() or (args.resume and folder in shards.folders):
             continue
-        for name in (shards.table, "bench.csv.meta.json", "junit.xml", "gradescope.json"):
+        for name in (
+            shards.table,
+            "bench.csv.meta.json",
+            "junit.xml",
+            "gradescope.json",
+        ):
             (folder / name).unlink(missing_ok=True)
         if args.out and shards.verb != "bench":
             own = "outputs" if shards.verb == "run" else "feedback"
@@ -134,7 +149,11 @@ def natural(name: str) -> list[tuple[str, int]]:
 
 def joined_table(shards: Shards) -> str:
     csv.field_size_limit(2**31 - 1)
-    tables = [list(csv.reader(io.StringIO(text))) for text in shards.texts(shards.table) if text]
+    tables = [
+        list(csv.reader(io.StringIO(text)))
+        for text in shards.texts(shards.table)
+        if text
+    ]
     if not tables:
         return ""
     header, rows = tables[0][0], [row for table in tables for row in table[1:]]
@@ -221,13 +240,19 @@ def write_out(shards: Shards, out: Path, table: str) -> None:
             shards.write(Path(f"{out}.meta.json"), meta.encode())
     elif shards.verb == "check":
         for name in shards.files_below("feedback"):
-            shards.write(out / name, joined_feedback(shards, shards.texts("feedback" / name)))
+            shards.write(
+                out / name, joined_feedback(shards, shards.texts("feedback" / name))
+            )
     else:
         names = set(shards.files_below("outputs")) - {Path("summary.csv")}
         for name in names:
             shards.write(out / name, shards.texts("outputs" / name)[0].encode())
             errors = name.with_suffix(".err")
-            if name.suffix == ".out" and errors not in names and (out / errors).exists():
+            if (
+                name.suffix == ".out"
+                and errors not in names
+                and (out / errors).exists()
+            ):
                 shards.ensure_writable(out / errors)
                 (out / errors).unlink()
         shards.write(out / "summary.csv", table.encode())
@@ -256,7 +281,9 @@ def join(shards: Shards, args: argparse.Namespace) -> int:
             stdout.write(table.encode())
     except BrokenPipeError:
         pass
-    return max((TROUBLE if code is None else code for code in codes), key=EXIT_CODES.index)
+    return max(
+        (TROUBLE if code is None else code for code in codes), key=EXIT_CODES.index
+    )
 
 
 def main() -> int:
@@ -264,8 +291,12 @@ def main() -> int:
     parser.add_argument("verb", choices=["run", "check", "bench"])
     parser.add_argument("count", type=int)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--prepare", action="store_true", help="what comes before the shards run")
-    parser.add_argument("--resume", action="store_true", help="keep the shards' earlier files")
+    parser.add_argument(
+        "--prepare", action="store_true", help="what comes before the shards run"
+    )
+    parser.add_argument(
+        "--resume", action="store_true", help="keep the shards' earlier files"
+    )
     for option in ("--out", "--junit", "--gradescope"):
         parser.add_argument(option, type=Path)
     args = parser.parse_args()

@@ -21,7 +21,7 @@ use super::tree::Tree;
 use crate::budget::interrupt::{self, RunningClock};
 use crate::program::{Ending, Finished, Limits, Signal};
 
-/// After more output than this, the allocator may hold on to enough to show in a child's peak.
+/// After more output than this, an allocator may hold on to enough to show in a child's peak.
 const SMALL_OUTPUT_BYTES: usize = 256 << 10;
 
 struct Supervisor {
@@ -46,6 +46,8 @@ pub fn serve() -> io::Result<()> {
         if let Reply::Finished { finished, .. } = &reply {
             replies.write_all(&finished.stdout)?;
         }
+        drop(reply);
+        system::release_free_memory();
     }
     Ok(())
 }
@@ -106,13 +108,13 @@ impl Supervisor {
         let ((stdout, printed), (stderr, complained)) = (io::pipe()?, io::pipe()?);
         let mut output = Output::new(stdout, stderr, limits.output_bytes)?;
         let streams = [stdin.into(), printed.into(), complained.into()];
-        let (leader, started) = match system::start(program, &path, streams, limits.time) {
+        let started = match system::start(program, &path, streams, limits.time) {
             Ok(started) => started,
             Err(error) if is_shortage(&error) => return Err(error),
             Err(error) => return Ok(Reply::NotStarted(error.to_string())),
         };
-        let mut tree = Tree::new(leader);
-        let watched = self.watch(&mut tree, &mut output, limits, started);
+        let mut tree = Tree::new(started.leader);
+        let watched = self.watch(&mut tree, &mut output, limits, started.at);
         let remains = tree.end();
         let (cut, wall) = watched?;
         output.drain(&mut self.buffer)?;
@@ -135,7 +137,7 @@ impl Supervisor {
                 stderr: output.stderr(),
                 stdout: output.stdout,
                 wall,
-                cpu: remains.cpu,
+                cpu: remains.cpu.saturating_sub(started.cpu),
                 peak_rss_bytes: remains.peak_rss_bytes,
             },
         })

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, OsString};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::Path;
@@ -16,24 +16,35 @@ use rustix::process::{Pid, Resource, Rlimit, setrlimit};
 
 use crate::program::Program;
 
-/// Starts `program` from `path` in a process group of its own, and tells when its `exec` began.
-/// The calling process must have one thread.
+/// A program whose `exec` has succeeded.
+pub struct Started {
+    pub leader: Pid,
+    /// When the `exec` began.
+    pub at: Instant,
+    /// The CPU time that its process had used by then, on our behalf.
+    pub cpu: Duration,
+}
+
+/// Starts `program` from `path` in a process group of its own. The calling process must have one
+/// thread.
 ///
 /// This forks, since a child that borrows its parent's memory until `exec` inherits the parent's
-/// whole peak resident size. It calls `execve` itself, since the `execvp` that would follow hands an
-/// executable for another system to the shell, as a script.
+/// whole peak resident size. A forked one starts with what the parent has written to, and with the
+/// code that it runs itself, so both are kept small. It calls `execve` itself, since the `execvp`
+/// that would follow hands an executable for another system to the shell, as a script.
 pub fn start(
     program: &Program,
     path: &Path,
     [stdin, stdout, stderr]: [Stdio; 3],
     time: Duration,
-) -> io::Result<(Pid, Instant)> {
+) -> io::Result<Started> {
     let executable = c_string(path.as_os_str())?;
     let words = program.words().map(|word| c_string(word));
     let words = words.collect::<io::Result<Vec<_>>>()?;
     let variables = environment(program)?;
+    let lists = [addresses(&words), addresses(&variables)];
     let cpu_limit = cpu_limit(time);
-    let (mut delay, delay_writer) = io::pipe()?;
+    let (mut clocks, clocks_writer) = io::pipe()?;
 
     let mut command = Command::new(path);
     command.stdin(stdin).stdout(stdout).stderr(stderr);
@@ -48,28 +59,57 @@ pub fn start(
         #[cfg(target_os = "linux")]
         let _ =
             rustix::process::set_parent_process_death_signal(Some(rustix::process::Signal::KILL));
-        let (words, variables) = (pointers(&words), pointers(&variables));
-        (&delay_writer).write_all(&(before_fork.elapsed().as_nanos() as u64).to_ne_bytes())?;
-        // SAFETY: the path is a C string, and both lists are of C strings and end in a null pointer.
-        unsafe { libc::execve(executable.as_ptr(), words.as_ptr(), variables.as_ptr()) };
+        let times = [before_fork.elapsed(), own_cpu_time()];
+        let times = times.map(|time| (time.as_nanos() as u64).to_ne_bytes());
+        rustix::io::write(&clocks_writer, times.as_flattened())?;
+        let [words, variables] = lists.each_ref().map(|list| list.as_ptr().cast());
+        // SAFETY: the path is a C string. Both lists end in a null pointer, and point to C strings
+        // that live until `start` returns.
+        unsafe { libc::execve(executable.as_ptr(), words, variables) };
         Err(io::Error::last_os_error())
     };
-    // SAFETY: with one thread, no lock is held at the fork, so the child may even allocate.
+    // SAFETY: with one thread, no lock is held at the fork.
     let leader = Pid::from_child(&unsafe { command.pre_exec(exec) }.spawn()?);
     drop(command);
-    let mut nanoseconds = [0; 8];
-    let _ = delay.read_exact(&mut nanoseconds);
-    let delay = Duration::from_nanos(u64::from_ne_bytes(nanoseconds));
-    Ok((leader, before_fork + delay))
+    let mut times = [[0; 8]; 2];
+    let _ = clocks.read_exact(times.as_flattened_mut());
+    let [delay, cpu] = times.map(|time| Duration::from_nanos(u64::from_ne_bytes(time)));
+    Ok(Started {
+        leader,
+        at: before_fork + delay,
+        cpu,
+    })
+}
+
+fn own_cpu_time() -> Duration {
+    // SAFETY: all zeros are a valid `timespec`, and the pointer is valid for writing.
+    let time = unsafe {
+        let mut time: libc::timespec = mem::zeroed();
+        libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time);
+        time
+    };
+    Duration::new(time.tv_sec as u64, time.tv_nsec as u32)
+}
+
+/// Gives free pages back to the system, so that the next child does not start with them.
+pub fn release_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: it takes an integer, and touches only memory that is free.
+    unsafe {
+        libc::malloc_trim(0);
+    }
 }
 
 fn c_string(text: &OsStr) -> io::Result<CString> {
     Ok(CString::new(text.as_bytes())?)
 }
 
-fn pointers(strings: &[CString]) -> Vec<*const libc::c_char> {
-    let pointers = strings.iter().map(|string| string.as_ptr());
-    pointers.chain([ptr::null()]).collect()
+/// As numbers, since a closure that holds pointers cannot be handed to `pre_exec`.
+fn addresses(strings: &[CString]) -> Vec<usize> {
+    let addresses = strings
+        .iter()
+        .map(|string| string.as_ptr().expose_provenance());
+    addresses.chain([0]).collect()
 }
 
 fn environment(program: &Program) -> io::Result<Vec<CString>> {
