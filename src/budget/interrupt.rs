@@ -20,6 +20,7 @@ const KEEPING: Duration = Duration::from_secs(10);
 enum Stage {
     Files,
     Keeping,
+    #[cfg(unix)]
     Programs,
 }
 
