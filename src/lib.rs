@@ -39,6 +39,7 @@ mod count;
 mod diagram;
 mod dice;
 mod error;
+mod expansion;
 mod files;
 #[cfg(fuzzing)]
 #[doc(hidden)]

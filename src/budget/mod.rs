@@ -3,9 +3,7 @@
 pub mod interrupt;
 mod machine;
 mod probe;
-#[allow(dead_code)]
 mod setting;
-#[allow(dead_code)]
 pub mod threads;
 
 use std::fmt;
@@ -30,15 +28,30 @@ impl fmt::Display for Bytes {
 }
 
 /// Why a job stopped short.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exceeded {
-    #[error("it needs {needed} of memory and the budget is {budget} (--max-memory)")]
     Memory { needed: Bytes, budget: Bytes },
-    #[error("the system would not give it {0} more memory")]
     Allocation(Bytes),
-    #[error("it ran out of time")]
     Time,
 }
+
+impl fmt::Display for Exceeded {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Memory { needed, budget } => write!(
+                f,
+                "it needs {needed} of memory and the budget is {}",
+                Setting::Memory(budget)
+            ),
+            Self::Allocation(bytes) => {
+                write!(f, "the system would not give it {bytes} more memory")
+            }
+            Self::Time => f.write_str("it ran out of time"),
+        }
+    }
+}
+
+impl std::error::Error for Exceeded {}
 
 /// News from a long job, in its own units: positions, for a sweep.
 #[derive(Clone, Copy, Debug)]

@@ -1,14 +1,8 @@
 //! Counting work. Code that does work takes a [`Probe`]; the [`Silent`] one compiles to nothing.
 
 /// Told about each step of work.
-pub trait Probe: Clone + Default + Send + 'static {
+pub trait Probe {
     fn add(&mut self, work: Counters);
-    fn counters(&self) -> Counters;
-
-    #[inline(always)]
-    fn is_counting(&self) -> bool {
-        size_of::<Self>() > 0
-    }
 
     #[inline(always)]
     fn comparisons(&mut self, count: usize) {
@@ -58,10 +52,6 @@ pub struct Silent;
 impl Probe for Silent {
     #[inline(always)]
     fn add(&mut self, _: Counters) {}
-
-    fn counters(&self) -> Counters {
-        Counters::ZERO
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,9 +86,5 @@ impl Probe for Counters {
         self.node_visits += work.node_visits;
         self.cell_visits += work.cell_visits;
         self.lines_tested += work.lines_tested;
-    }
-
-    fn counters(&self) -> Counters {
-        *self
     }
 }

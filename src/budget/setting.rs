@@ -25,6 +25,8 @@ pub enum Setting {
     CountStates,
     /// Whose turn it is in a typed position.
     SideToMove,
+    /// The dialect of an input, where it cannot be told.
+    Dialect,
     /// Counting in place of sweeping.
     Counting,
 }
@@ -48,6 +50,7 @@ impl fmt::Display for Setting {
             Self::Engine(name) => write!(f, "the {name} engine"),
             Self::CountStates => f.write_str("count states"),
             Self::SideToMove => f.write_str("the side to move"),
+            Self::Dialect => f.write_str("the dialect"),
             Self::Counting => f.write_str("`count`"),
         }
     }

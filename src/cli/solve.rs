@@ -7,7 +7,7 @@ use anyhow::{Context as _, bail};
 use super::boards::{self, BoardArgs, LiveTable};
 use super::{Context, Exit, terminal};
 use crate::game::{Setup, Side};
-use crate::sweep::{Job, Values};
+use crate::sweep::{Job, PlyValues};
 use crate::table::{Table, Value, row};
 
 const COLUMNS: [&str; 5] = [
@@ -75,7 +75,7 @@ fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
     let mut table = LiveTable::new(&columns, widest, context);
     for plan in &plans {
         exit = exit.max(boards::timed(plan, context, |budget| {
-            let (mut total, mut start) = (Values::default(), None);
+            let (mut total, mut start) = (PlyValues::default(), None);
             plan.solve(budget, &mut |values| {
                 total = total.plus(values);
                 start.get_or_insert(values);
@@ -86,7 +86,8 @@ fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
                 }
             })?;
             if boards.totals {
-                let row = [cells(&total), row![start.map(game_value)]].concat();
+                let value = start.map(|start| ["first", "second", "draw"][start.outcome().index()]);
+                let row = [cells(&total), row![value]].concat();
                 table.push(&plan.variant, row)?;
             }
             Ok(Some(total.nodes()))
@@ -96,16 +97,7 @@ fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
     Ok(exit)
 }
 
-/// Who wins, given the ply that holds only the empty board.
-fn game_value(start: Values) -> &'static str {
-    match (start.first_forces_win, start.second_forces_win) {
-        (0, 0) => "draw",
-        (0, _) => "second",
-        _ => "first",
-    }
-}
-
-fn cells(values: &Values) -> Vec<Value> {
+fn cells(values: &PlyValues) -> Vec<Value> {
     row![
         values.ply,
         values.nodes(),

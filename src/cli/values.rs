@@ -12,7 +12,6 @@ use crate::script::Dialect;
 use crate::sweep::Engine;
 
 /// Makes the library's errors name the flag that they suggest changing.
-#[allow(dead_code)]
 pub fn name_flags() {
     Setting::spell_with(as_flag);
 }
@@ -25,6 +24,7 @@ fn as_flag(setting: Setting, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         Setting::Engine(name) => write!(f, "--engine {name}"),
         Setting::CountStates => f.write_str("--count states"),
         Setting::SideToMove => f.write_str("--to-move x or --to-move o"),
+        Setting::Dialect => f.write_str("--dialect"),
         Setting::Counting => f.write_str("`noughts count`"),
     }
 }

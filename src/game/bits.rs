@@ -30,6 +30,11 @@ pub trait Bits:
     /// One word that depends on every cell: the set itself, when it fits.
     fn digest(self) -> u64;
 
+    /// How many bytes [`Self::pack`] needs on a board that no narrower type holds.
+    fn packed_bytes(cells: usize) -> usize;
+    fn pack(self, bytes: &mut [u8]);
+    fn unpack(bytes: &[u8]) -> Self;
+
     fn of(cells: impl IntoIterator<Item = usize>) -> Self {
         cells
             .into_iter()
@@ -63,7 +68,7 @@ macro_rules! with_bits {
 pub(crate) use with_bits;
 
 macro_rules! word_of_bits {
-    ($word:ty) => {
+    ($word:ty, $half:ty) => {
         impl Bits for $word {
             const NONE: Self = 0;
             const WIDTH: usize = <$word>::BITS as usize;
@@ -98,11 +103,33 @@ macro_rules! word_of_bits {
             fn digest(self) -> u64 {
                 self.into()
             }
+
+            fn packed_bytes(cells: usize) -> usize {
+                cells.div_ceil(8).max(size_of::<$half>())
+            }
+
+            // Two half words, which may overlap, cover any length without a loop.
+            #[inline]
+            fn pack(self, bytes: &mut [u8]) {
+                let last = bytes.len() - size_of::<$half>();
+                for at in [0, last] {
+                    let half = ((self >> (8 * at)) as $half).to_le_bytes();
+                    bytes[at..][..half.len()].copy_from_slice(&half);
+                }
+            }
+
+            #[inline]
+            fn unpack(bytes: &[u8]) -> Self {
+                let half =
+                    |chunk: Option<&_>| chunk.copied().map_or(0, <$half>::from_le_bytes) as Self;
+                let last = bytes.len() - size_of::<$half>();
+                half(bytes.first_chunk()) | half(bytes.last_chunk()) << (8 * last)
+            }
         }
     };
 }
-word_of_bits!(u32);
-word_of_bits!(u64);
+word_of_bits!(u32, u16);
+word_of_bits!(u64, u32);
 
 /// A set of up to `64 * WORDS` cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -142,6 +169,26 @@ impl<const WORDS: usize> Bits for Wide<WORDS> {
             let product = u128::from(digest ^ word) * 0x9E37_79B9_7F4A_7C15;
             product as u64 ^ (product >> 64) as u64
         })
+    }
+
+    fn packed_bytes(cells: usize) -> usize {
+        8 * cells.div_ceil(64)
+    }
+
+    #[inline]
+    fn pack(self, bytes: &mut [u8]) {
+        for (bytes, word) in bytes.as_chunks_mut().0.iter_mut().zip(self.0) {
+            *bytes = word.to_le_bytes();
+        }
+    }
+
+    #[inline]
+    fn unpack(bytes: &[u8]) -> Self {
+        let mut set = Self::NONE;
+        for (word, &bytes) in set.0.iter_mut().zip(bytes.as_chunks().0) {
+            *word = u64::from_le_bytes(bytes);
+        }
+        set
     }
 }
 

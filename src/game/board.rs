@@ -5,9 +5,6 @@
 use std::fmt;
 use std::str::FromStr;
 
-/// The ways a line can run, as steps in (row, column).
-pub(super) const DIRECTIONS: [(isize, isize); 4] = [(0, 1), (1, 0), (1, 1), (1, -1)];
-
 /// A place on a board, counted from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Square {
@@ -49,22 +46,44 @@ pub struct Board {
 }
 
 /// Why some text or numbers are not a board.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum BoardError {
     /// The text has another form.
-    #[error("{0:?} is not a board; write 4, 3x4, 5:4, 5x5:4 or a range such as 3..5")]
     Syntax(String),
     /// A side is too short or too long.
-    #[error("a side of {0} is out of range; sides go from 1 to {max}", max = Board::MAX_SIDE)]
     Side(String),
     /// The winning line is empty or longer than both sides.
-    #[error("a line of {0} does not fit; on this board it can be from 1 to {1}")]
     Line(usize, usize),
     /// A range ends before it starts.
-    #[error("the range {0}..{1} is empty; put the smaller number first")]
     Range(usize, usize),
 }
+
+impl fmt::Display for BoardError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Syntax(text) => write!(
+                f,
+                "{text:?} is not a board; write 4, 3x4, 5:4, 5x5:4 or a range such as 3..5"
+            ),
+            Self::Side(side) => write!(
+                f,
+                "a side of {side} is out of range; sides go from 1 to {}",
+                Board::MAX_SIDE
+            ),
+            Self::Line(line, longest) => write!(
+                f,
+                "a line of {line} does not fit; on this board it can be from 1 to {longest}"
+            ),
+            Self::Range(first, last) => write!(
+                f,
+                "the range {first}..{last} is empty; put the smaller number first"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for BoardError {}
 
 impl Board {
     pub(crate) const MAX_SIDE: usize = 32;
@@ -122,24 +141,6 @@ impl Board {
 
     pub(crate) fn squares(self) -> impl Iterator<Item = Square> {
         (0..self.rows).flat_map(move |row| (0..self.cols).map(move |col| Square { row, col }))
-    }
-
-    /// Every winning line, as its cells from one end to the other.
-    pub(crate) fn lines(self) -> Vec<Vec<usize>> {
-        // A line of one cell is the same line in all four directions.
-        let directions = &DIRECTIONS[..if self.line == 1 { 1 } else { 4 }];
-        let length = self.line as isize;
-        let mut lines = Vec::new();
-        for start in self.squares() {
-            for &direction in directions {
-                let end = start.stepped(direction, length - 1);
-                if end.row < self.rows && end.col < self.cols {
-                    let cells = (0..length).map(|step| self.cell(start.stepped(direction, step)));
-                    lines.push(cells.collect());
-                }
-            }
-        }
-        lines
     }
 
     /// The rotations and flips, each as the cell that every cell goes to. The identity is first.

@@ -89,10 +89,7 @@ impl Census {
     /// tokens start to move.
     pub fn about<B: Bits>(rules: &Rules<B>, start: Marks<B>, depth: usize) -> Self {
         let variant = rules.variant();
-        let unmerged = Variant {
-            merged: false,
-            ..*variant
-        };
+        let unmerged = variant.unmerged();
         let mut census = Self::at_most(&unmerged, start.occupied().count(), Some(depth));
         census
             .plies
@@ -143,11 +140,8 @@ fn sample<B: Bits>(
         return (false, false);
     }
     let won = has_line(marks.waiting);
-    let mut last_moves = (marks.waiting & !start.occupied()).cells();
-    (
-        !won || last_moves.any(|cell| !has_line(marks.waiting ^ B::only(cell))),
-        !won,
-    )
+    let can_be_last = || rules.last_marks(marks.waiting) & !start.occupied() != B::NONE;
+    (!won || can_be_last(), !won)
 }
 
 /// The ways to put `a` marks of one kind and `b` of another on `cells` cells.

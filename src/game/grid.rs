@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use super::board::DIRECTIONS;
 use super::{Side, Square};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -52,46 +51,6 @@ impl Grid {
     /// `square` must be on the grid.
     pub fn set(&mut self, square: Square, mark: Option<Side>) {
         self.cells[square.row * self.cols + square.col] = mark;
-    }
-
-    /// How many squares beyond `square` in `direction` hold `side` without a gap, up to `most`.
-    #[inline]
-    pub(super) fn run(
-        &self,
-        square: Square,
-        direction: (isize, isize),
-        side: Side,
-        most: usize,
-    ) -> usize {
-        let mut length = 0;
-        while length < most
-            && self.get(square.stepped(direction, length as isize + 1)) == Some(side)
-        {
-            length += 1;
-        }
-        length
-    }
-
-    /// The two ends of every unbroken run of `line` or more equal marks.
-    pub fn winning_runs(&self, line: usize) -> Vec<(Square, Square)> {
-        let mut runs = Vec::new();
-        for (cell, side) in self.cells.iter().enumerate() {
-            let Some(side) = *side else { continue };
-            let start = Square {
-                row: cell / self.cols,
-                col: cell % self.cols,
-            };
-            for direction in DIRECTIONS {
-                if self.get(start.stepped(direction, -1)) != Some(side) {
-                    let beyond = self.run(start, direction, side, self.rows.max(self.cols));
-                    if beyond + 1 >= line {
-                        runs.push((start, start.stepped(direction, beyond as isize)));
-                    }
-                }
-            }
-        }
-        runs.dedup();
-        runs
     }
 }
 

@@ -1,12 +1,7 @@
 //! One placement game on a grid of any size, at a constant cost for each move.
 
-use rustc_hash::FxHashMap;
-
-use super::board::DIRECTIONS;
-use super::{Grid, Illegal, Outcome, Side, Square};
-
-/// Runs shorter than this are measured by walking them. Longer ones are remembered.
-const LONG_RUN: usize = 32;
+use super::lines::LongRuns;
+use super::{Grid, Illegal, Outcome, Side};
 
 #[derive(Clone, Debug)]
 pub struct GridGame {
@@ -14,8 +9,7 @@ pub struct GridGame {
     line: usize,
     moves: usize,
     outcome: Option<Outcome>,
-    /// The length of each long run, under each of its two ends and its direction.
-    long_runs: FxHashMap<[u32; 2], u32>,
+    long_runs: LongRuns,
 }
 
 impl GridGame {
@@ -26,7 +20,7 @@ impl GridGame {
             line,
             moves: 0,
             outcome: None,
-            long_runs: FxHashMap::default(),
+            long_runs: LongRuns::default(),
         }
     }
 
@@ -53,54 +47,15 @@ impl GridGame {
         }
         let square = Illegal::unless_within((row, col), self.grid.rows(), self.grid.cols())?;
         let side = self.turn();
-        let joined = self.joined_ways(square, side);
-        if let Some(holder) = self.grid.get(square) {
-            return Err(Illegal::Occupied(square, holder));
-        }
-        self.grid.set(square, Some(side));
+        let has_won = self.long_runs.mark(&mut self.grid, square, side, self.line);
+        let has_won = has_won.map_err(|holder| Illegal::Occupied(square, holder))?;
         self.moves += 1;
-        let ways = (0..DIRECTIONS.len()).filter(|way| joined >> way & 1 == 1);
-        let longest = ways.map(|way| self.join_runs(square, way, side)).max();
-        if longest.unwrap_or(1) >= self.line {
+        if has_won {
             self.outcome = Some(Outcome::Win(side));
         } else if self.moves == self.grid.cells().len() {
             self.outcome = Some(Outcome::Draw);
         }
         Ok(())
-    }
-
-    /// A bit for each direction in which `side` holds a neighbour of `square`. On a large grid each
-    /// row is a cache miss, and with no branch on a mark the three are waited for together.
-    fn joined_ways(&self, square: Square, side: Side) -> u32 {
-        let mut joined = 0;
-        for (way, direction) in DIRECTIONS.into_iter().enumerate() {
-            for step in [-1, 1] {
-                let neighbour = self.grid.get(square.stepped(direction, step));
-                joined |= u32::from(neighbour == Some(side)) << way;
-            }
-        }
-        joined
-    }
-
-    /// The length of the run through a square that has just been marked.
-    fn join_runs(&mut self, square: Square, way: usize, side: Side) -> usize {
-        let key = |end: Square| [end.row as u32, (4 * end.col + way) as u32];
-        let (down, right) = DIRECTIONS[way];
-        let arms = [(down, right), (-down, -right)].map(|direction| {
-            let mut length = self.grid.run(square, direction, side, LONG_RUN);
-            if length == LONG_RUN {
-                // The square was empty, so its neighbour is an end of that run.
-                let known = self.long_runs.remove(&key(square.stepped(direction, 1)));
-                length = known.map_or(length, |known| known as usize);
-            }
-            (length, square.stepped(direction, length as isize))
-        });
-        let length = arms[0].0 + 1 + arms[1].0;
-        if length >= LONG_RUN {
-            self.long_runs
-                .extend(arms.map(|(_, end)| (key(end), length as u32)));
-        }
-        length
     }
 }
 

@@ -1,54 +1,21 @@
 //! Legal moves, finished games and successors, on bit sets.
 
-use super::symmetry::{Symmetries, least_among};
+use super::lines::Lines;
+use super::symmetry::{Images, Symmetries, TurnedMove, least_among};
 use super::{
-    Bits, Board, Marks, Move, Movement, Orientation, Outcome, Position, Side, Square, Variant,
+    Bits, Board, Illegal, Marks, Move, Movement, Orientation, Outcome, Position, Side, Variant,
 };
 use crate::budget::Probe;
 
-/// Why a move cannot be played.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Illegal {
-    #[error("the game is over ({0})")]
-    GameOver(Outcome),
-    #[error("it is {0}'s turn")]
-    Turn(Side),
-    #[error("({row},{col}) is off the board, which runs from (0,0) to {last}")]
-    OffBoard { row: i64, col: i64, last: Square },
-    #[error("{0} already holds {1}")]
-    Occupied(Square, Side),
-    #[error("{0} has no token left to place; use move")]
-    NoTokenLeft(Side),
-    #[error("there is no token limit, so marks cannot move; use place, or set maximum_tokens")]
-    NoLimit,
-    #[error("{0} has tokens left to place; use place")]
-    TokensLeft(Side),
-    #[error("{0} holds no token of {1}'s")]
-    NotOwn(Square, Side),
-    #[error("{1} is not one step along a line from {0}")]
-    NotAdjacent(Square, Square),
-}
-
-impl Illegal {
-    pub(super) fn unless_within(
-        (row, col): (i64, i64),
-        rows: usize,
-        cols: usize,
-    ) -> Result<Square, Self> {
-        let last = Square {
-            row: rows.saturating_sub(1),
-            col: cols.saturating_sub(1),
-        };
-        Square::within(row, col, rows, cols).ok_or(Self::OffBoard { row, col, last })
-    }
-}
+/// The most cells that are one step from another.
+const NEIGHBOURS: usize = 8;
 
 /// A [`Variant`] with its tables worked out.
 #[derive(Clone, Debug)]
 pub struct Rules<B> {
     variant: Variant,
     all: B,
-    lines: Vec<B>,
+    lines: Lines<B>,
     /// Where a token can go from each cell. Empty unless tokens move to adjacent squares.
     steps: Vec<B>,
     symmetries: Option<Symmetries<B>>,
@@ -71,7 +38,7 @@ impl<B: Bits> Rules<B> {
         Self {
             variant,
             all: B::of(0..board.cells()),
-            lines: lines.into_iter().map(B::of).collect(),
+            lines: Lines::new(lines, board.line()),
             steps,
             symmetries: variant.merged.then(|| Symmetries::new(board, probe)),
         }
@@ -98,13 +65,12 @@ impl<B: Bits> Rules<B> {
 
     #[inline]
     pub fn has_line(&self, marks: B, probe: &mut impl Probe) -> bool {
-        // Testing a wide line costs as much as counting, and wide boards are seldom full enough.
-        if B::WIDTH > 64 && marks.count() < self.board().line() {
-            return false;
-        }
-        probe.lines(self.lines.len());
-        // No early exit, so that this compiles to vector instructions.
-        (self.lines.iter()).fold(false, |found, &line| found | (marks & line == line))
+        self.lines.any_within(marks, probe)
+    }
+
+    /// Those of a side's marks that can have been its last: without one, it would have no line.
+    pub fn last_marks(&self, marks: B) -> B {
+        self.lines.shared(marks)
     }
 
     /// Whether the mover must move a token and cannot, although a square is empty.
@@ -138,6 +104,27 @@ impl<B: Bits> Rules<B> {
         }
     }
 
+    /// The most legal moves of any position with as many marks as this one.
+    pub fn most_moves(&self, marks: Marks<B>) -> usize {
+        let empty = (self.all ^ marks.occupied()).count();
+        match (self.must_move_token(marks), self.steps.is_empty()) {
+            (false, _) => empty,
+            (true, true) => marks.mover.count() * empty,
+            (true, false) => marks.mover.count() * empty.min(NEIGHBOURS),
+        }
+    }
+
+    /// The mean number of legal moves over the layouts of all the tokens.
+    pub fn mean_token_moves(&self) -> f64 {
+        let (cells, tokens) = (self.board().cells(), self.variant.tokens.unwrap_or(0));
+        let mut ways = 0;
+        for from in 0..cells {
+            ways += self.targets(from, self.all ^ B::only(from)).count();
+        }
+        let empty = cells.saturating_sub(tokens.saturating_mul(2));
+        ways as f64 * tokens as f64 * empty as f64 / (cells * cells.saturating_sub(1)).max(1) as f64
+    }
+
     /// Visits the source and target cell of each legal move in an unfinished game, in row-major order.
     #[inline(always)]
     fn for_each_move(&self, marks: Marks<B>, mut visit: impl FnMut(Option<usize>, usize)) {
@@ -155,18 +142,16 @@ impl<B: Bits> Rules<B> {
         }
     }
 
-    /// The legal moves of an unfinished game, each with the position it leads to.
-    pub fn moves(&self, position: Position<B>) -> Vec<(Move, Position<B>)> {
+    /// Visits the legal moves of an unfinished game, each with the position it leads to.
+    pub fn visit_moves(&self, position: Position<B>, visit: &mut dyn FnMut(Move, Position<B>)) {
         let square = |cell| self.board().square_of(cell);
-        let mut moves = Vec::new();
         self.for_each_move(position.marks, |from, to| {
             let played = Move {
                 from: from.map(square),
                 to: square(to),
             };
-            moves.push((played, after(position, from, to)));
+            visit(played, after(position, from, to));
         });
-        moves
     }
 
     /// Plays a move that has not been checked. `from` is given for a token move.
@@ -219,6 +204,11 @@ impl<B: Bits> Rules<B> {
         }
     }
 
+    /// How many of the symmetries that are merged leave these marks as they are.
+    pub fn own_symmetries(&self, marks: Marks<B>) -> usize {
+        (self.symmetries.as_ref()).map_or(1, |symmetries| symmetries.fixing(marks))
+    }
+
     /// Undoes [`Self::key`].
     #[inline]
     pub fn shown(&self, key: Marks<B>, orientation: Orientation) -> Marks<B> {
@@ -254,10 +244,7 @@ impl<B: Bits> Rules<B> {
         // Only a symmetry that minimises the waiting side's marks can minimise a child.
         let (mover, ties) = symmetries.least(marks.waiting);
         let images = symmetries.images(marks.mover);
-        let image = |symmetry: usize, from: Option<usize>, to| {
-            let moved = |cell| symmetries.cell_image(cell, symmetry);
-            images[symmetry % 8] ^ changed(from.map(moved), moved(to))
-        };
+        let image = |symmetry, from, to| symmetries.after_move(&images, symmetry, from, to);
         if ties.is_power_of_two() {
             let symmetry = ties.trailing_zeros() as usize;
             return self.for_each_move(
@@ -270,14 +257,33 @@ impl<B: Bits> Rules<B> {
             );
         }
         // Several do, so two moves may be mirror images of each other.
-        let mut children = Vec::with_capacity(self.move_count(marks));
+        for played in self.distinct_moves(marks, ties, &images, symmetries) {
+            let waiting = image(played.orientation.0.into(), played.from(), played.to());
+            visit(Marks { mover, waiting }, played.orientation);
+        }
+    }
+
+    /// The first move to each class of children. `images` are those of the mover's marks, and
+    /// `ties` the symmetries to choose among.
+    #[inline(never)]
+    fn distinct_moves(
+        &self,
+        marks: Marks<B>,
+        ties: u32,
+        images: &Images<B>,
+        symmetries: &Symmetries<B>,
+    ) -> Vec<TurnedMove> {
+        let image = |symmetry, from, to| symmetries.after_move(images, symmetry, from, to);
+        let mut moves = Vec::with_capacity(self.move_count(marks));
         self.for_each_move(marks, |from, to| {
             let (waiting, orientation) = least_among(ties, |symmetry| image(symmetry, from, to));
-            children.push((waiting, children.len(), orientation));
+            moves.push(TurnedMove::new(from, to, orientation, waiting.digest()));
         });
-        for (waiting, _, orientation) in first_of_each(children) {
-            visit(Marks { mover, waiting }, orientation);
-        }
+        let child =
+            |played: TurnedMove| image(played.orientation.0.into(), played.from(), played.to());
+        // The digest of a one-word set is the set itself.
+        TurnedMove::drop_repeats(&mut moves, &|a, b| B::WIDTH <= 64 || child(a) == child(b));
+        moves
     }
 
     /// [`Self::for_each_child`] for callers to whom a call for each child is nothing.
@@ -303,18 +309,8 @@ impl<B: Bits> Rules<B> {
     }
 }
 
-/// Drops the children that repeat an earlier one. Each comes with its place in the order.
-fn first_of_each<B: Bits>(
-    mut children: Vec<(B, usize, Orientation)>,
-) -> Vec<(B, usize, Orientation)> {
-    children.sort_unstable_by_key(|&(marks, place, _)| (marks, place));
-    children.dedup_by_key(|&mut (marks, ..)| marks);
-    children.sort_unstable_by_key(|&(_, place, _)| place);
-    children
-}
-
 #[inline]
-fn changed<B: Bits>(from: Option<usize>, to: usize) -> B {
+pub(super) fn changed<B: Bits>(from: Option<usize>, to: usize) -> B {
     from.map_or(B::NONE, B::only) | B::only(to)
 }
 

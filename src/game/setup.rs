@@ -1,7 +1,12 @@
 //! A position typed as `xox/.o./o.x`, checked against the rules.
 
-use super::{Bits, Grid, Outcome, Position, Rules, Side, Square, Variant, with_bits};
-use crate::budget::Silent;
+use std::fmt;
+
+use super::{Bits, Grid, Outcome, Position, Rules, Side, Square, Variant, Wide};
+use crate::budget::{Setting, Silent};
+
+/// One position is judged in no time, so this one width does for every board.
+type Widest = Wide<16>;
 
 /// A position whose marks, lines and turn are consistent with play from the empty board.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -10,35 +15,72 @@ pub struct Setup {
     turn: Side,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum SetupError {
-    #[error("{0:?} is not a mark; write x, o or . for each square, and / between rows")]
     Mark(char),
-    #[error("the position has {found} row(s), but the board has {wanted}; put / between rows")]
-    Rows { found: usize, wanted: usize },
-    #[error("row {row} of the position has {found} square(s), but the board has {wanted} columns")]
+    Rows {
+        found: usize,
+        wanted: usize,
+    },
     Ragged {
         row: usize,
         found: usize,
         wanted: usize,
     },
-    #[error("x has {0} mark(s) and o has {1}; x moves first, so it has as many as o or one more")]
-    Counts(usize, usize),
-    #[error("{0} has {1} tokens on the board, but the limit is {2}")]
+    Imbalance(usize, usize),
     Tokens(Side, usize, usize),
-    #[error("both x and o have a line, but the game ends at the first")]
     TwoWinners,
-    #[error("{0} has a line, so the game ended before the other side's last move")]
     PlayedOn(Side),
-    #[error("{0} has lines with no square in common, so the game ended before its last move")]
     SeparateLines(Side),
-    #[error("with these marks it is {0}'s turn")]
     Turn(Side),
-    #[error(
-        "all tokens are on the board, so either side could be next; add --to-move x or --to-move o"
-    )]
     Ambiguous,
 }
+
+impl fmt::Display for SetupError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Mark(mark) => write!(
+                f,
+                "{mark:?} is not a mark; write x, o or . for each square, and / between rows"
+            ),
+            Self::Rows { found, wanted } => write!(
+                f,
+                "the position has {found} row(s), but the board has {wanted}; put / between rows"
+            ),
+            Self::Ragged { row, found, wanted } => write!(
+                f,
+                "row {row} of the position has {found} square(s), but the board has {wanted} columns"
+            ),
+            Self::Imbalance(x, o) => write!(
+                f,
+                "x has {x} mark(s) and o has {o}; x moves first, so it has as many as o or one more"
+            ),
+            Self::Tokens(side, tokens, limit) => write!(
+                f,
+                "{side} has {tokens} tokens on the board, but the limit is {limit}"
+            ),
+            Self::TwoWinners => {
+                f.write_str("both x and o have a line, but the game ends at the first")
+            }
+            Self::PlayedOn(side) => write!(
+                f,
+                "{side} has a line, so the game ended before the other side's last move"
+            ),
+            Self::SeparateLines(side) => write!(
+                f,
+                "{side} has lines with no square in common, so the game ended before its last move"
+            ),
+            Self::Turn(side) => write!(f, "with these marks it is {side}'s turn"),
+            Self::Ambiguous => write!(
+                f,
+                "all tokens are on the board, so either side could be next; add {}",
+                Setting::SideToMove
+            ),
+        }
+    }
+}
+
+impl std::error::Error for SetupError {}
 
 impl Setup {
     /// `to_move` is needed only once every token is on the board.
@@ -47,7 +89,7 @@ impl Setup {
         let winner = winner(&grid, variant)?;
         let (x, o) = (grid.count(Side::First), grid.count(Side::Second));
         if x != o && x != o + 1 {
-            return Err(SetupError::Counts(x, o));
+            return Err(SetupError::Imbalance(x, o));
         }
         if let Some(tokens) = variant.tokens.filter(|&tokens| x > tokens) {
             return Err(SetupError::Tokens(Side::First, x, tokens));
@@ -79,9 +121,7 @@ impl Setup {
     }
 
     pub fn outcome(&self, variant: &Variant) -> Option<Outcome> {
-        with_bits!(variant.board.cells(), B => {
-            Rules::<B>::new(*variant, &mut Silent).outcome(self.position(), &mut Silent)
-        })
+        Rules::<Widest>::new(*variant, &mut Silent).outcome(self.position(), &mut Silent)
     }
 }
 
@@ -120,19 +160,20 @@ fn read_grid(text: &str, variant: &Variant) -> Result<Grid, SetupError> {
 
 /// The side that has a line, if one move can have made all the lines there are.
 fn winner(grid: &Grid, variant: &Variant) -> Result<Option<Side>, SetupError> {
-    let owner = |line: &[usize]| grid.cells()[line[0]];
-    let mut lines = variant.board.lines();
-    lines.retain(|line| {
-        owner(line).is_some() && line.iter().all(|&cell| grid.cells()[cell] == owner(line))
-    });
-    let Some(side) = lines.first().and_then(|line| owner(line)) else {
-        return Ok(None);
+    let rules = Rules::<Widest>::new(Variant::new(variant.board), &mut Silent);
+    let position = Position::from_grid(grid, Side::First);
+    let has_line = |side| {
+        rules
+            .has_line(position.marks_of(side), &mut Silent)
+            .then_some(side)
     };
-    if lines.iter().any(|line| owner(line) != Some(side)) {
-        return Err(SetupError::TwoWinners);
+    match [Side::First, Side::Second].map(has_line) {
+        [Some(_), Some(_)] => Err(SetupError::TwoWinners),
+        [Some(side), _] | [_, Some(side)]
+            if rules.last_marks(position.marks_of(side)) == Widest::NONE =>
+        {
+            Err(SetupError::SeparateLines(side))
+        }
+        [first, second] => Ok(first.or(second)),
     }
-    if !(lines[0].iter()).any(|cell| lines.iter().all(|line| line.contains(cell))) {
-        return Err(SetupError::SeparateLines(side));
-    }
-    Ok(Some(side))
 }

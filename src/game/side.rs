@@ -2,15 +2,17 @@
 
 use std::fmt;
 
-/// A player. HW8 calls the first one x; Sheet 10 calls the first one O.
+/// A player. It is shown as in HW8, where the first one is x. Sheet 10 calls the first one O.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
+    /// The side that moves first.
     First,
+    /// The side that replies.
     Second,
 }
 
 impl Side {
-    pub fn other(self) -> Self {
+    pub(crate) fn other(self) -> Self {
         match self {
             Self::First => Self::Second,
             Self::Second => Self::First,
@@ -18,12 +20,12 @@ impl Side {
     }
 
     /// Who moves after `ply` moves from the empty board.
-    pub fn at_ply(ply: usize) -> Self {
+    pub(crate) fn at_ply(ply: usize) -> Self {
         [Self::First, Self::Second][ply % 2]
     }
 
     /// The mark as HW8 writes it.
-    pub fn mark(self) -> char {
+    pub(crate) fn mark(self) -> char {
         match self {
             Self::First => 'x',
             Self::Second => 'o',
@@ -40,13 +42,15 @@ impl fmt::Display for Side {
 /// The result of a finished game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Outcome {
+    /// This side has a line, or the other cannot move.
     Win(Side),
+    /// The board is full and nobody has a line.
     Draw,
 }
 
 impl Outcome {
     /// The column of this outcome in every table: first player's wins, second player's, draws.
-    pub fn index(self) -> usize {
+    pub(crate) fn index(self) -> usize {
         match self {
             Self::Win(side) => side as usize,
             Self::Draw => 2,
@@ -54,7 +58,7 @@ impl Outcome {
     }
 
     /// The result as HW8 writes it.
-    pub fn words(self) -> &'static str {
+    pub(crate) fn words(self) -> &'static str {
         ["x wins", "o wins", "draw"][self.index()]
     }
 }

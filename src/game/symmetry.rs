@@ -1,11 +1,23 @@
 //! Rotations and flips of bit sets, and the canonical form of a position under them.
 
+use super::rules::changed;
 use super::{Bits, Board, Marks};
 use crate::budget::Probe;
 
 /// The symmetry that takes a position as it is shown to its canonical form.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Orientation(pub(super) u8);
+
+impl Orientation {
+    /// Below eight.
+    pub fn number(self) -> u8 {
+        self.0
+    }
+
+    pub fn from_number(number: u8) -> Self {
+        Self(number)
+    }
+}
 
 /// A set's image under each symmetry. A rectangle's four are repeated to make eight.
 pub(super) type Images<B> = [B; 8];
@@ -71,9 +83,24 @@ impl<B: Bits> Symmetries<B> {
         images
     }
 
-    #[inline]
-    pub fn cell_image(&self, cell: usize, symmetry: usize) -> usize {
-        self.targets[cell][symmetry % 8].into()
+    /// One image of a side's marks after a move, given their `images` before it.
+    #[inline(always)]
+    pub fn after_move(
+        &self,
+        images: &Images<B>,
+        symmetry: usize,
+        from: Option<usize>,
+        to: usize,
+    ) -> B {
+        let moved = |cell: usize| self.targets[cell][symmetry % 8].into();
+        images[symmetry % 8] ^ changed(from.map(moved), moved(to))
+    }
+
+    /// How many symmetries leave these marks as they are.
+    pub fn fixing(&self, marks: Marks<B>) -> usize {
+        let (movers, waiting) = (self.images(marks.mover), self.images(marks.waiting));
+        let fixes = |&at: &usize| movers[at] == marks.mover && waiting[at] == marks.waiting;
+        (0..self.count).filter(fixes).count()
     }
 
     /// The least image of `set`, and as a bit set the symmetries that give it.
@@ -113,4 +140,53 @@ pub(super) fn least_among<B: Bits>(ties: u32, image: impl Fn(usize) -> B) -> (B,
         .min()
         .unwrap_or((B::NONE, 0));
     (least, Orientation(symmetry))
+}
+
+/// A move, with the symmetry that gives its child's key.
+#[derive(Clone, Copy)]
+pub(super) struct TurnedMove {
+    /// Of the key.
+    digest: u64,
+    /// One more than the source or else zero, above the target. So moves sort in row-major order.
+    cells: u32,
+    pub orientation: Orientation,
+}
+
+impl TurnedMove {
+    #[inline]
+    pub fn new(from: Option<usize>, to: usize, orientation: Orientation, digest: u64) -> Self {
+        Self {
+            digest,
+            cells: (from.map_or(0, |from| from + 1) << 16 | to) as u32,
+            orientation,
+        }
+    }
+
+    #[inline]
+    pub fn from(self) -> Option<usize> {
+        (self.cells as usize >> 16).checked_sub(1)
+    }
+
+    #[inline]
+    pub fn to(self) -> usize {
+        self.cells as usize & 0xFFFF
+    }
+
+    /// Drops each move whose child is that of an earlier one. `is_same` is asked only of moves
+    /// with the same digest.
+    pub fn drop_repeats(moves: &mut Vec<Self>, is_same: &dyn Fn(Self, Self) -> bool) {
+        moves.sort_unstable_by_key(|played| (played.digest, played.cells));
+        let mut kept = 0;
+        for at in 0..moves.len() {
+            let played = moves[at];
+            let earlier = moves[..kept].iter().rev();
+            let mut alike = earlier.take_while(|earlier| earlier.digest == played.digest);
+            if !alike.any(|&earlier| is_same(earlier, played)) {
+                moves[kept] = played;
+                kept += 1;
+            }
+        }
+        moves.truncate(kept);
+        moves.sort_unstable_by_key(|played| played.cells);
+    }
 }

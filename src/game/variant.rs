@@ -55,6 +55,13 @@ impl Variant {
         }
     }
 
+    pub(crate) fn unmerged(self) -> Self {
+        Self {
+            merged: false,
+            ..self
+        }
+    }
+
     /// The most positions that one class can have.
     pub(crate) fn images(&self) -> usize {
         if self.merged {

@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use super::storage::with_storage;
-use super::{Slot, Storage, StorageKind, Work};
-use crate::budget::{Bytes, Exceeded, Probe};
-use crate::game::{Bits, COUNTLESS, Census, Marks, PlySize, Variant, with_bits};
-use crate::table::rounded;
+use super::storage::Footprint;
+use super::{Slot, StorageKind, estimate};
+use crate::budget::{Budget, Bytes, Exceeded, Setting};
+use crate::count;
+use crate::error::text::rounded;
+use crate::game::{Bits, COUNTLESS, Census, Marks, PlySize, Rules, Variant};
 
 /// Links times nodes: at a billion or two comparisons a second, over an hour for `vec-list`.
 const MOST_LINEAR_SEARCH: f64 = 1e13;
@@ -26,25 +27,22 @@ pub struct Forecast {
 /// An upper bound on `create_graph depth`, from a position with `placed` marks.
 pub fn forecast(variant: &Variant, placed: usize, depth: u64, storage: StorageKind) -> Forecast {
     Forecast::of(
-        &Census::at_most(variant, placed, usize::try_from(depth).ok()),
+        &Census::at_most(variant, placed, usize::try_from(depth).ok()).plies,
         variant,
         storage,
     )
 }
 
 impl Forecast {
-    fn of(census: &Census, variant: &Variant, storage: StorageKind) -> Self {
-        fn peak<B: Bits, S: Storage<B>>(census: &Census) -> f64 {
-            let mut so_far = PlySize::default();
-            census.plies.iter().fold(0.0, |peak, ply| {
-                so_far.nodes += ply.nodes;
-                so_far.links += ply.links;
-                let scratch = S::scratch_bytes_for(ply.nodes, ply.links);
-                peak.max(S::bytes_for(so_far.nodes, so_far.links) + scratch)
-            })
+    fn of(plies: &[PlySize], variant: &Variant, storage: StorageKind) -> Self {
+        let footprint = Footprint::new(storage, variant.board);
+        let (mut nodes, mut links, mut bytes) = (0.0, 0.0, 0.0f64);
+        for ply in plies {
+            nodes += ply.nodes;
+            links += ply.links;
+            let layer = footprint.layer_bytes(ply.nodes, ply.links);
+            bytes = bytes.max(footprint.bytes(nodes, links) + layer);
         }
-        let PlySize { nodes, links } = census.total();
-        let bytes = with_bits!(variant.board.cells(), B => with_storage!(storage, B, S => peak::<B, S>(census)));
         Self {
             nodes,
             links,
@@ -68,14 +66,21 @@ impl Forecast {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Obstacle {
-    #[error("it needs {needed} of memory and the budget is {budget} (--max-memory)")]
     Memory { needed: Bytes, budget: Bytes },
-    #[error("a graph holds at most 4.2 billion links")]
     Links,
-    #[error("that would keep vec-list busy for hours")]
     LinearSearch,
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Self::Memory { needed, budget } => Exceeded::Memory { needed, budget }.fmt(f),
+            Self::Links => f.write_str("a graph holds at most 4.2 billion links"),
+            Self::LinearSearch => f.write_str("that would keep vec-list busy for hours"),
+        }
+    }
 }
 
 /// Why a graph was not built, or was given up.
@@ -84,7 +89,7 @@ pub enum Oversize {
     Foreseen {
         size: Forecast,
         obstacle: Obstacle,
-        depth_that_fits: Option<u64>,
+        depth_that_fits: Option<usize>,
         storage_that_fits: Option<StorageKind>,
     },
     /// Found while the graph grew.
@@ -121,15 +126,13 @@ impl fmt::Display for Oversize {
                     write!(f, "; create_graph {depth} would fit")?;
                 }
                 if let Some(storage) = storage_that_fits {
-                    write!(f, "; --storage {storage} would do")?;
+                    write!(f, "; {} would do", Setting::Storage(storage.name()))?;
                 }
                 Ok(())
             }
             Self::Met(obstacle @ Obstacle::LinearSearch) => {
-                write!(
-                    f,
-                    "the graph grew too large: {obstacle}; try --storage compact"
-                )
+                let compact = Setting::Storage(StorageKind::Compact.name());
+                write!(f, "the graph grew too large: {obstacle}; try {compact}")
             }
             Self::Met(obstacle) => write!(f, "the graph grew too large: {obstacle}"),
             Self::Exceeded(exceeded) => write!(f, "the graph grew too large: {exceeded}"),
@@ -140,50 +143,40 @@ impl fmt::Display for Oversize {
 impl std::error::Error for Oversize {}
 
 /// Refuses a graph that even a low estimate finds too large. One in doubt is built and watched.
-pub(super) fn admit<B: Bits>(
+pub fn admit<B: Bits>(
     storage: StorageKind,
     start: Marks<B>,
     depth: u64,
-    work: &Work<B, impl Probe>,
+    rules: &Rules<B>,
+    budget: &Budget,
 ) -> Result<(), Oversize> {
-    let (variant, placed, memory) = (
-        work.rules.variant(),
-        start.occupied().count(),
-        work.budget.memory(),
-    );
-    let surely_fits = |variant: &Variant, depth, storage| {
-        forecast(variant, placed, depth, storage)
-            .obstacle(storage, memory)
-            .is_none()
-    };
+    let (variant, placed, memory) = (rules.variant(), start.occupied().count(), budget.memory());
     // The unmerged bound is the quicker one, and settles nearly every call.
-    if surely_fits(
-        &Variant {
-            merged: false,
-            ..*variant
-        },
-        depth,
-        storage,
-    ) {
+    let bound = forecast(&variant.unmerged(), placed, depth, storage);
+    if bound.obstacle(storage, memory).is_none() {
         return Ok(());
     }
-    let census = Census::about(
-        work.rules,
-        start,
-        usize::try_from(depth).unwrap_or(usize::MAX),
-    );
-    let size = Forecast::of(&census, variant, storage);
+    let depth = usize::try_from(depth).unwrap_or(usize::MAX);
+    let low = estimate::placing(rules, start, depth).plies;
+    let size = Forecast::of(&low, variant, storage);
     let Some(obstacle) = size.obstacle(storage, memory) else {
         return Ok(());
+    };
+    // What is suggested in its place must fit by an upper bound.
+    let counted = (placed == 0).then(|| count::census(variant, Some(depth)));
+    let high = (counted.flatten()).unwrap_or_else(|| Census::at_most(variant, placed, Some(depth)));
+    let fits = |plies: &[PlySize], storage| {
+        let size = Forecast::of(plies, variant, storage);
+        size.obstacle(storage, memory).is_none()
     };
     let mut others = StorageKind::ALL.iter().copied().rev();
     Err(Oversize::Foreseen {
         size,
         obstacle,
-        depth_that_fits: (0..depth.min(census.plies.len() as u64))
-            .take_while(|&depth| surely_fits(variant, depth, storage))
+        depth_that_fits: (0..depth.min(high.plies.len()))
+            .take_while(|&depth| fits(&high.plies[..=depth], storage))
             .last(),
-        storage_that_fits: others.find(|&other| surely_fits(variant, depth, other)),
+        storage_that_fits: others.find(|&other| fits(&high.plies, other)),
     })
 }
 

@@ -11,19 +11,36 @@ pub(super) struct Ids {
     next: u64,
 }
 
-impl Ids {
+/// [`Ids`] for reading many, with nothing behind a second pointer.
+#[derive(Clone, Copy)]
+pub(super) struct IdReader<'a> {
+    survivors: &'a [u64],
+    /// How many ids have been given up.
+    pruned: u64,
+}
+
+impl IdReader<'_> {
     #[inline]
-    pub fn of(&self, slot: Slot) -> u64 {
+    pub fn of(self, slot: Slot) -> u64 {
         match self.survivors.get(slot as usize) {
             Some(&id) => id,
-            None => self.next + (slot as usize - self.survivors.len()) as u64,
+            None => self.pruned + u64::from(slot),
+        }
+    }
+}
+
+impl Ids {
+    pub fn reader(&self) -> IdReader<'_> {
+        IdReader {
+            survivors: &self.survivors,
+            pruned: self.next - self.survivors.len() as u64,
         }
     }
 
     pub fn retain(&mut self, renumbering: &Renumbering) {
         let mut survivors = Vec::with_capacity(renumbering.kept());
-        survivors.extend(renumbering.survivors().map(|slot| self.of(slot)));
-        self.next = self.of(renumbering.before() as Slot);
+        survivors.extend(renumbering.survivors().map(|slot| self.reader().of(slot)));
+        self.next = self.reader().of(renumbering.before() as Slot);
         self.survivors = survivors;
     }
 }

@@ -3,18 +3,18 @@
 use num_bigint::BigUint;
 
 use super::evaluate::column;
-use super::{Graph, Slot, Storage, Tally, Work};
-use crate::budget::{Exceeded, Probe, filled};
-use crate::game::Bits;
+use super::storage::{LinkTable, with_links};
+use super::{Slot, Tally, View, Work};
+use crate::budget::{Counters, Exceeded, Probe, filled};
 
 /// Four counts for each node, in one array. A count is a fixed number of words, low word first,
 /// and the four are interleaved so that a sum can stop at the words in use.
-struct Counts {
+struct PathCounts {
     words: Vec<[u64; 4]>,
     width: usize,
 }
 
-impl Counts {
+impl PathCounts {
     fn new(nodes: usize, width: usize) -> Result<Self, Exceeded> {
         Ok(Self {
             words: filled([0; 4], nodes * width)?,
@@ -50,21 +50,19 @@ fn add(sum: &mut [[u64; 4]], term: &[[u64; 4]]) {
     }
 }
 
-impl<B: Bits, S: Storage<B>> Graph<B, S> {
+impl View<'_> {
     /// The paths from each of the current node's children that end the game or use up the depth.
     pub(super) fn count_paths(
         &self,
         starts: &[Slot],
-        work: &mut Work<B, impl Probe>,
+        work: &mut Work,
     ) -> Result<Vec<Tally>, Exceeded> {
-        let storage = &self.storage;
-        let cyclic = work.rules.variant().binding_tokens().is_some();
-        let widest = storage
-            .slots()
-            .map(|slot| storage.links_to(slot).count())
-            .max()
-            .unwrap_or(1);
-        work.probe.links(storage.link_count());
+        let nodes = self.links.nodes();
+        let cyclic = self.variant.binding_tokens().is_some();
+        let widest =
+            with_links!(self.links, table => table.slots().map(|slot| table.degree(slot)).max());
+        let widest = widest.unwrap_or(1);
+        work.counters.links(self.links.count());
         // A count of paths with this many links is at most `widest` to that power.
         let width_for = |links: u64| (links as f64 * (widest as f64).log2() / 63.0) as usize + 1;
         let longest = if cyclic {
@@ -75,17 +73,17 @@ impl<B: Bits, S: Storage<B>> Graph<B, S> {
         let width = width_for(longest);
         let tables = if cyclic { 2 } else { 1 };
         work.budget
-            .require(storage.bytes() + (tables * storage.len() * width * 32) as u64)?;
+            .require(self.bytes + (tables * nodes * width * 32) as u64)?;
 
-        let mut counts = Counts::new(storage.len(), width)?;
+        let mut counts = PathCounts::new(nodes, width)?;
         if cyclic {
             // Round k turns the counts with k - 1 moves left into those with k left.
-            let mut next = Counts::new(storage.len(), width)?;
+            let mut next = PathCounts::new(nodes, width)?;
             for round in 0..=longest {
                 work.budget.check_time()?;
                 let mut sum = vec![[0; 4]; width_for(round)];
-                for slot in storage.slots() {
-                    self.sum_children(slot, round == 0, &counts, &mut sum, work.probe);
+                for slot in 0..nodes as Slot {
+                    self.sum_children(slot, round == 0, &counts, &mut sum, work.counters);
                     next.set(slot, &sum);
                 }
                 std::mem::swap(&mut counts, &mut next);
@@ -93,8 +91,11 @@ impl<B: Bits, S: Storage<B>> Graph<B, S> {
         } else {
             // Every link goes to a later slot, and every leaf is finished or at the full depth.
             let mut sum = vec![[0; 4]; width];
-            for slot in storage.slots().rev().filter(|&slot| slot != self.current) {
-                self.sum_children(slot, false, &counts, &mut sum, work.probe);
+            for slot in (0..nodes as Slot)
+                .rev()
+                .filter(|&slot| slot != self.current)
+            {
+                self.sum_children(slot, false, &counts, &mut sum, work.counters);
                 counts.set(slot, &sum);
             }
         }
@@ -106,19 +107,21 @@ impl<B: Bits, S: Storage<B>> Graph<B, S> {
         &self,
         slot: Slot,
         stop: bool,
-        counts: &Counts,
+        counts: &PathCounts,
         sum: &mut [[u64; 4]],
-        probe: &mut impl Probe,
+        counters: &mut Counters,
     ) {
-        probe.nodes(1);
+        counters.nodes(1);
         sum.fill([0; 4]);
-        if stop || !self.storage.is_expanded(slot) {
-            sum[0][column(self.storage.node(slot).outcome)] = 1;
+        if stop || !self.links.is_expanded(slot) {
+            sum[0][column(self.shown(slot).outcome)] = 1;
             return;
         }
-        for target in self.storage.links_to(slot) {
-            probe.links(1);
-            add(sum, counts.of(target));
-        }
+        with_links!(self.links, table => {
+            for target in table.targets(slot) {
+                counters.links(1);
+                add(sum, counts.of(target));
+            }
+        });
     }
 }

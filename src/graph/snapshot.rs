@@ -1,9 +1,9 @@
 //! A graph as plain data, for drawing and for comparing.
 
 use super::walk::Walk;
-use super::{Graph, Slot, Storage};
-use crate::budget::Silent;
-use crate::game::{Bits, Grid, Outcome, Rules, Side, Variant};
+use super::{Slot, View};
+use crate::budget::Counters;
+use crate::game::{Grid, Outcome, Side, Variant};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Snapshot {
@@ -31,29 +31,30 @@ pub struct SnapshotNode {
     pub links_to: Vec<usize>,
 }
 
-impl<B: Bits, S: Storage<B>> Graph<B, S> {
+impl View<'_> {
     /// The first `limit` nodes by distance and then by id, with the links among them.
-    pub fn snapshot(&self, limit: usize, rules: &Rules<B>) -> Snapshot {
+    pub fn snapshot(&self, limit: usize) -> Snapshot {
         let limit = limit.max(1);
         let mut taken: Vec<(Slot, usize)> = Vec::new();
-        let mut walk = Walk::new(self.current, self.storage.len());
+        let mut walk = Walk::new(self.current, self.links.nodes());
         let mut distance = 0;
         while !walk.layer.is_empty() && taken.len() < limit {
             walk.layer.sort_unstable();
             walk.layer.truncate(limit - taken.len());
             taken.extend(walk.layer.iter().map(|&slot| (slot, distance)));
-            walk.advance(&self.storage, &mut Silent);
+            walk.advance(self.links, &mut Counters::default());
             distance += 1;
         }
         taken.sort_unstable();
         let place = |slot| taken.binary_search_by_key(&slot, |&(slot, _)| slot).ok();
         let node = |&(slot, distance): &(Slot, usize)| {
-            let node = self.storage.node(slot);
-            let mut links_to: Vec<usize> = self.storage.links_to(slot).filter_map(place).collect();
+            let (node, mut targets) = (self.shown(slot), Vec::new());
+            self.links.list_targets(slot, &mut targets);
+            let mut links_to: Vec<usize> = targets.into_iter().filter_map(place).collect();
             links_to.sort_unstable();
             SnapshotNode {
                 id: self.id(slot),
-                grid: node.shown(rules).grid(rules.board()),
+                grid: self.grid(slot),
                 turn: node.turn,
                 outcome: node.outcome,
                 distance,
@@ -61,11 +62,11 @@ impl<B: Bits, S: Storage<B>> Graph<B, S> {
             }
         };
         Snapshot {
-            variant: *rules.variant(),
+            variant: *self.variant,
             depth: self.depth,
             nodes: taken.iter().map(node).collect(),
             current: place(self.current).unwrap_or_default(),
-            total_nodes: self.storage.len(),
+            total_nodes: self.links.nodes(),
         }
     }
 }

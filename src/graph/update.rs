@@ -1,57 +1,59 @@
 //! The graph, and the update that ends `create_graph`, `place` and `move`: find the current node,
 //! expand what is fewer than d moves away, and remove what cannot be reached.
 
-use std::marker::PhantomData;
-
 use super::forecast::{self, Oversize};
 use super::ids::Ids;
-use super::storage::Renumbering;
+use super::storage::{Renumbering, Storage};
 use super::walk::Walk;
-use super::{Node, Slot, Storage};
-use crate::budget::{Budget, Probe};
+use super::{Links, Node, Slot, StorageKind};
+use crate::budget::{Budget, Counters, Probe};
 use crate::game::{Bits, Position, Rules};
 
 /// What every operation on a graph is given.
-pub struct Work<'a, B, P> {
-    pub rules: &'a Rules<B>,
+pub struct Work<'a> {
     pub budget: &'a Budget,
-    pub probe: &'a mut P,
+    /// Adding to these costs next to nothing, so it is done whether or not they are wanted.
+    pub counters: &'a mut Counters,
+    /// Whether they are. Only then is work counted that takes a slower way to count.
+    pub is_counted: bool,
 }
 
 #[derive(Clone)]
-pub struct Graph<B, S> {
-    pub(super) storage: S,
+pub struct Graph<B> {
+    pub(super) storage: Storage<B>,
+    pub(super) kind: StorageKind,
     pub(super) current: Slot,
     pub(super) depth: u64,
-    ids: Ids,
-    bits: PhantomData<B>,
+    pub(super) ids: Ids,
 }
 
-impl<B: Bits, S: Storage<B>> Graph<B, S> {
+impl<B: Bits> Graph<B> {
     /// The graph of everything within `depth` moves of `position`.
     pub fn create(
+        kind: StorageKind,
         position: Position<B>,
         depth: u64,
-        work: &mut Work<B, impl Probe>,
+        rules: &Rules<B>,
+        work: &mut Work,
     ) -> Result<Self, Oversize> {
         let mut graph = Self {
-            storage: S::default(),
+            storage: Storage::new(kind, rules.board()),
+            kind,
             current: 0,
             depth,
             ids: Ids::default(),
-            bits: PhantomData,
         };
         let root = Node::new(
-            work.rules.key(position.marks),
+            rules.key(position.marks),
             position.turn,
-            work.rules,
-            work.probe,
+            rules,
+            work.counters,
         );
         if root.outcome.is_none() {
-            forecast::admit(S::KIND, position.marks, depth, work)?;
+            forecast::admit(kind, position.marks, depth, rules, work.budget)?;
         }
         graph.storage.add(root);
-        graph.settle(0, work)?;
+        graph.settle(0, rules, work)?;
         Ok(graph)
     }
 
@@ -59,99 +61,100 @@ impl<B: Bits, S: Storage<B>> Graph<B, S> {
     pub fn advance(
         mut self,
         position: Position<B>,
-        work: &mut Work<B, impl Probe>,
+        rules: &Rules<B>,
+        work: &mut Work,
     ) -> Result<Self, Oversize> {
         let previous = self.current;
-        let (key, orientation) = work.rules.key(position.marks);
-        let child = self.storage.links_to(previous).find(|&slot| {
-            work.probe.links(1);
-            work.probe.comparisons(1);
+        let (key, orientation) = rules.key(position.marks);
+        let child = self.links().find_target(previous, &mut |slot| {
+            work.counters.links(1);
+            work.counters.comparisons(1);
             self.storage.node(slot).key == key
         });
         self.current = child.unwrap_or_else(|| {
-            (self.storage).add(Node::new(
-                (key, orientation),
-                position.turn,
-                work.rules,
-                work.probe,
-            ))
+            let node = Node::new((key, orientation), position.turn, rules, work.counters);
+            self.storage.add(node)
         });
         self.storage.orient(self.current, orientation);
-        self.settle(previous, work)?;
+        self.settle(previous, rules, work)?;
         Ok(self)
     }
 
     /// Expands and prunes. Before this, every node but the current one is reachable from `previous`.
-    fn settle(&mut self, previous: Slot, work: &mut Work<B, impl Probe>) -> Result<(), Oversize> {
-        let mut walk = Walk::new(self.current, self.storage.len());
-        let mut distance = 0;
+    fn settle(
+        &mut self,
+        previous: Slot,
+        rules: &Rules<B>,
+        work: &mut Work,
+    ) -> Result<(), Oversize> {
+        let mut walk = Walk::new(self.current, self.links().nodes());
+        let (mut distance, mut may_lose) = (0, true);
         while !walk.layer.is_empty() {
             if distance < self.depth {
-                self.expand(&walk.layer, work)?;
+                self.expand(&walk.layer, rules, work)?;
             } else if walk.seen[previous as usize] {
                 // Play can return there, so nothing is lost.
-                return Ok(());
+                may_lose = false;
+                break;
             }
-            walk.advance(&self.storage, work.probe);
+            walk.advance(self.links(), work.counters);
             distance += 1;
         }
-        if walk.seen_count < self.storage.len() {
+        if may_lose && walk.seen_count < self.links().nodes() {
             let renumbering = Renumbering::keeping(walk.seen);
-            work.probe.nodes(renumbering.before());
+            work.counters.nodes(renumbering.before());
             self.storage.retain(&renumbering, work)?;
             self.ids.retain(&renumbering);
             self.current = renumbering.of(self.current).unwrap_or_default();
         }
+        self.storage.stop_expanding();
         Ok(())
     }
 
-    fn expand(&mut self, layer: &[Slot], work: &mut Work<B, impl Probe>) -> Result<(), Oversize> {
-        let storage = &mut self.storage;
-        let mut parents = layer.to_vec();
-        parents.retain(|&slot| storage.node(slot).outcome.is_none() && !storage.is_expanded(slot));
+    fn expand(
+        &mut self,
+        layer: &[Slot],
+        rules: &Rules<B>,
+        work: &mut Work,
+    ) -> Result<(), Oversize> {
+        let (links, mut moves) = (self.links(), 0);
+        let mut parents = Vec::with_capacity(layer.len());
+        for &slot in layer {
+            if !links.is_expanded(slot) {
+                let node = self.storage.node(slot);
+                if node.outcome.is_none() {
+                    parents.push(slot);
+                    moves += rules.move_count(node.key);
+                }
+            }
+        }
         if parents.is_empty() {
             return Ok(());
         }
         parents.sort_unstable();
-        let moves = (parents
-            .iter()
-            .map(|&slot| work.rules.move_count(storage.node(slot).key)))
-        .sum();
-        work.probe.cells(moves);
-        forecast::admit_layer(S::KIND, storage.len(), storage.link_count(), moves)?;
+        work.counters.cells(moves);
+        forecast::admit_layer(self.kind, links.nodes(), links.count(), moves)?;
         work.budget.check_time()?;
-        Ok(storage.expand(&parents, moves, work)?)
+        Ok(self.storage.expand(&parents, rules, work)?)
     }
 
-    pub fn storage(&self) -> &S {
-        &self.storage
-    }
-
-    pub fn current(&self) -> Slot {
-        self.current
+    pub fn links(&self) -> Links<'_> {
+        self.storage.links()
     }
 
     pub fn depth(&self) -> u64 {
         self.depth
     }
 
-    #[inline]
-    pub fn id(&self, slot: Slot) -> u64 {
-        self.ids.of(slot)
-    }
-
     /// The mean number of legal moves of the expanded nodes, if there are any.
     pub fn branching(&self, rules: &Rules<B>) -> Option<f64> {
-        let expanded = self
-            .storage
-            .slots()
-            .filter(|&slot| self.storage.is_expanded(slot));
-        let (nodes, moves) = expanded.fold((0, 0), |(nodes, moves), slot| {
-            (
-                nodes + 1,
-                moves + rules.move_count(self.storage.node(slot).key),
-            )
-        });
-        (nodes > 0usize).then(|| moves as f64 / nodes as f64)
+        let (links, mut expanded, mut moves) = (self.links(), 0usize, 0);
+        for slot in 0..links.nodes() as Slot {
+            if links.is_expanded(slot) {
+                expanded += 1;
+                moves += rules.move_count(self.storage.node(slot).key);
+            }
+        }
+        (expanded > 0).then(|| moves as f64 / expanded as f64)
     }
 }

@@ -1,13 +1,14 @@
 //! What an input says, without running it.
 
+use std::fmt;
 use std::io::{self, Read};
 
-use super::Dialect;
 use super::hw8::Command;
 use super::opening::{Line, Opening};
 use super::parser::Parser;
 use super::sheet10::reader::{Entry, Reader};
 use super::words::Words;
+use super::{Decoder, Dialect};
 
 /// The well-formed part of an input. Each item comes with the line of its last word.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,9 +24,25 @@ pub enum Content {
     Nothing,
 }
 
+/// The input as the handouts write it: one command, size or move to a line.
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Hw8(commands) => {
+                (commands.iter()).try_for_each(|(_, command)| writeln!(f, "{command}"))
+            }
+            Self::Sheet10 { sizes, moves } => {
+                (sizes.iter()).try_for_each(|(_, size)| writeln!(f, "{size}"))?;
+                (moves.iter()).try_for_each(|(_, (row, column))| writeln!(f, "{row} {column}"))
+            }
+            Self::Nothing => Ok(()),
+        }
+    }
+}
+
 /// Reads a whole input, leaving out its title and whatever is not a command, a size or a move.
 pub fn parse(reader: &mut dyn Read, dialect: Option<Dialect>) -> io::Result<Content> {
-    let mut words = Words::new(reader);
+    let mut words = Words::new(Decoder::new(reader));
     let mut opening = Opening::new(dialect, false);
     loop {
         match opening.next_line(&mut words)? {
@@ -40,8 +57,7 @@ pub fn parse(reader: &mut dyn Read, dialect: Option<Dialect>) -> io::Result<Cont
 /// The numbers in one typed line, in any of the forms that an input may have, such as `(1, 2)`. The
 /// error names the first word that is none.
 pub fn numbers_in(line: &str) -> Result<Vec<i64>, String> {
-    let mut bytes = line.as_bytes();
-    let mut words = Words::new(&mut bytes);
+    let mut words = Words::new(line);
     std::iter::from_fn(|| words.take().ok()?)
         .map(|word| word.whole_number())
         .collect()

@@ -7,6 +7,8 @@ use std::io::{self, ErrorKind, Read};
 
 use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 
+use super::words::Text;
+
 /// The most bytes that one read asks for.
 const READ_BYTES: usize = 16 * 1024;
 
@@ -16,6 +18,16 @@ pub fn decode(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     encoding.decode(&bytes[mark..], true, &mut text);
     text
+}
+
+/// Decodes a whole text file, with `\n` for every kind of line end and without a closing Ctrl-Z.
+#[allow(dead_code)]
+pub fn decode_lines(bytes: &[u8]) -> String {
+    decode(bytes)
+        .trim_end_matches('\x1a')
+        .replace("\r\r\n", "\n")
+        .replace("\r\n", "\n")
+        .replace('\r', "\n")
 }
 
 enum Encoding {
@@ -30,7 +42,11 @@ impl Encoding {
     fn is_unclear(start: &[u8]) -> bool {
         matches!(
             start,
-            [] | [_] | [0x00 | 0xEF | 0xFF, _] | [0x00 | 0xFF, _, _]
+            [] | [_]
+                | [0x00 | 0xEF | 0xFF, _]
+                | [0x00 | 0xFF, _, _]
+                | [0x80..=0xFF, 0]
+                | [0x80..=0xFF, 0, _]
         )
     }
 
@@ -45,8 +61,8 @@ impl Encoding {
             [0, 0, 0xFE, 0xFF, ..] => (Self::Utf32(u32::from_be_bytes), 4),
             [0xFF, 0xFE, ..] => (utf16(UTF_16LE), 2),
             [0xFE, 0xFF, ..] => (utf16(UTF_16BE), 2),
-            [1..=0x7F, 0, ..] => (utf16(UTF_16LE), 0),
-            [0, 1..=0x7F, ..] => (utf16(UTF_16BE), 0),
+            [1..=0x7F, 0, ..] | [0x80..=0xFF, 0, _, 0, ..] => (utf16(UTF_16LE), 0),
+            [0, 1..=0x7F, ..] | [0, 0x80..=0xFF, 0, ..] => (utf16(UTF_16BE), 0),
             _ => (Self::Utf8, 0),
         }
     }
@@ -92,7 +108,7 @@ fn decode_utf8(bytes: &[u8], last: bool, text: &mut String) -> usize {
 }
 
 /// Decodes a stream without ever waiting for more bytes than the reader has ready.
-pub(super) struct Decoder<'a> {
+pub struct Decoder<'a> {
     reader: &'a mut dyn Read,
     encoding: Option<Encoding>,
     buffer: Vec<u8>,
@@ -136,6 +152,12 @@ impl<'a> Decoder<'a> {
     }
 }
 
+impl Text for Decoder<'_> {
+    fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
+        self.read_into(text)
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -174,6 +196,17 @@ mod tests {
             let bytes: Vec<_> = marked.chars().flat_map(|c| order(c.into())).collect();
             assert_decodes(&bytes, text);
         }
+    }
+
+    #[test]
+    fn unmarked_utf16_may_begin_with_an_accent() {
+        assert_decodes(b"\xE9\0t\0", "ét");
+        assert_decodes(b"\0\xE9\0t", "ét");
+    }
+
+    #[test]
+    fn every_line_end_becomes_one_newline() {
+        assert_eq!(decode_lines(b"a\r\nb\rc\r\r\nd\n\x1a"), "a\nb\nc\nd\n");
     }
 
     #[test]

@@ -10,8 +10,9 @@ use super::words::Words;
 /// The most words that a name is split into.
 pub(super) const MAX_PARTS: usize = 4;
 
+/// An HW8 command without its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Keyword {
+pub enum Keyword {
     Place,
     Move,
     Evaluate,
@@ -23,7 +24,7 @@ pub(super) enum Keyword {
 }
 
 impl Keyword {
-    const ALL: [Self; 8] = [
+    pub const ALL: [Self; 8] = [
         Self::Place,
         Self::Move,
         Self::Evaluate,
@@ -34,7 +35,7 @@ impl Keyword {
         Self::MergeRotationsAndFlips,
     ];
 
-    pub fn name(self) -> &'static str {
+    pub const fn name(self) -> &'static str {
         match self {
             Self::Place => "place",
             Self::Move => "move",
@@ -79,7 +80,7 @@ impl Keyword {
     }
 
     /// The command that the next words name, and how many words that takes. Nothing is consumed.
-    pub fn peek(words: &mut Words, across_lines: bool) -> io::Result<Option<(Self, usize)>> {
+    pub(super) fn peek(words: &mut Words, across_lines: bool) -> io::Result<Option<(Self, usize)>> {
         // The usual spelling needs no folding and no allocation.
         if let Some(keyword) = words.peek(0)?.and_then(|word| Self::spelt(word.text())) {
             return Ok(Some((keyword, 1)));

@@ -8,6 +8,7 @@ use super::keyword::{Guess, Keyword, is_argument};
 use super::sheet10::phrases;
 use super::word::Word;
 use super::words::Words;
+use crate::budget::Setting;
 
 /// With more lines than this before the first command or number, an input is prose.
 const MAX_TITLE_LINES: usize = 3;
@@ -75,7 +76,8 @@ impl Opening {
         if self.stray_lines > MAX_TITLE_LINES && self.wanted.is_none() && !self.typed {
             let reason = format!(
                 "more than {MAX_TITLE_LINES} lines come before any command or line of numbers, so \
-                 this is prose; start them with `#`, or give --dialect"
+                 this is prose; start them with `#`, or give {}",
+                Setting::Dialect
             );
             return Ok(Line::Foreign(nothing(Some(first), &reason)));
         }

@@ -78,6 +78,12 @@ impl<'a> Parser<'a> {
         Diagnostic::error(excerpt, refusal.to_string()).on_line(self.line())
     }
 
+    /// A warning about the whole of the latest command.
+    pub fn warning(&self, message: String) -> Diagnostic {
+        let excerpt = self.current[0].excerpt_through(self.last());
+        Diagnostic::warning(excerpt, message).on_line(self.line())
+    }
+
     fn last(&self) -> &Word {
         &self.current[self.current.len() - 1]
     }

@@ -7,7 +7,7 @@ use super::opening::{Line, Opening};
 use super::parser::Parser;
 use super::sheet10::{self, reader::Reader};
 use super::words::Words;
-use super::{Diagnostic, Dialect, Observer, Severity, Step};
+use super::{Decoder, Diagnostic, Dialect, Observer, Severity, Step};
 use crate::budget::Budget;
 use crate::game::Outcome;
 
@@ -77,28 +77,28 @@ pub fn run(
     budget: &Budget,
     observer: &mut dyn Observer,
 ) -> Result<Summary, Stopped> {
-    let mut run = Run {
+    let mut runner = Runner {
         options,
         budget,
         observer,
         summary: Summary::default(),
         questions_asked: 0,
     };
-    let mut words = Words::new(reader);
+    let mut words = Words::new(Decoder::new(reader));
     if options.source != Source::File {
-        run.ask(0)?;
+        runner.ask(0)?;
     }
-    run.summary.dialect = run.open(&mut words)?;
-    match run.summary.dialect {
-        Some(Dialect::Hw8) => run.script(Parser::new(words, run.is_typed()))?,
-        Some(Dialect::Sheet10) => run.game(Reader::new(words))?,
+    runner.summary.dialect = runner.open(&mut words)?;
+    match runner.summary.dialect {
+        Some(Dialect::Hw8) => runner.script(Parser::new(words, runner.is_typed()))?,
+        Some(Dialect::Sheet10) => runner.game(Reader::new(words))?,
         None => {}
     }
-    run.finish()
+    runner.finish()
 }
 
 /// One input on its way.
-pub(super) struct Run<'a> {
+pub(super) struct Runner<'a> {
     pub options: &'a Options,
     pub budget: &'a Budget,
     pub observer: &'a mut dyn Observer,
@@ -106,7 +106,7 @@ pub(super) struct Run<'a> {
     questions_asked: usize,
 }
 
-impl Run<'_> {
+impl Runner<'_> {
     pub fn is_typed(&self) -> bool {
         self.options.source == Source::Terminal
     }
@@ -154,7 +154,11 @@ impl Run<'_> {
                 }
             };
             self.summary.commands += 1;
-            if matches!(command, Command::CreateGraph(_)) {
+            let slow = session.foresee(&command);
+            if let Some(slow) = slow {
+                self.report(&parser.warning(slow.to_string()))?;
+            }
+            if slow.is_some() || matches!(command, Command::CreateGraph(_)) {
                 // This may take long, and earlier answers should not wait for it.
                 self.observer.flush().map_err(Stopped::Write)?;
             }
@@ -184,7 +188,7 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// With `--prompts`, prints Sheet 10's question of this index, unless it has been printed.
+    /// If prompts are wanted, prints Sheet 10's question of this index, unless it has been printed.
     pub fn ask(&mut self, index: usize) -> Result<(), Stopped> {
         if self.options.prompts
             && index == self.questions_asked

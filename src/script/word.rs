@@ -6,7 +6,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::diagnostic::Excerpt;
-use crate::table::printable;
+use crate::error::text::printable;
 
 /// The most bytes in a word. A longer one is never a command or a number.
 pub const MAX_WORD_BYTES: usize = 256;

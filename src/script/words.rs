@@ -4,10 +4,9 @@
 //! is read while the current piece has a word left, so a line is answered before the next is awaited.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
 use std::rc::Rc;
 
-use super::decode::Decoder;
 use super::word::{Number, Word, is_dash};
 
 /// A line of this many bytes is cut into pieces.
@@ -80,9 +79,24 @@ fn plain_number(text: &[u8]) -> Option<(i64, usize)> {
     None
 }
 
+/// Text that arrives a piece at a time.
+pub(super) trait Text {
+    /// Appends the next piece, and returns whether there may be more.
+    fn read_into(&mut self, text: &mut String) -> io::Result<bool>;
+}
+
+impl Text for &str {
+    fn read_into(&mut self, text: &mut String) -> io::Result<bool> {
+        let (piece, rest) = self.split_at(self.floor_char_boundary(LONG_LINE_BYTES));
+        text.push_str(piece);
+        *self = rest;
+        Ok(!rest.is_empty())
+    }
+}
+
 /// The words of an input, with a little lookahead.
 pub(super) struct Words<'a> {
-    decoder: Decoder<'a>,
+    text: Box<dyn Text + 'a>,
     /// Decoded text that is not yet known to end at a line end.
     unfinished: String,
     at_end: bool,
@@ -95,9 +109,9 @@ pub(super) struct Words<'a> {
 }
 
 impl<'a> Words<'a> {
-    pub fn new(reader: &'a mut dyn Read) -> Self {
+    pub fn new(text: impl Text + 'a) -> Self {
         Self {
-            decoder: Decoder::new(reader),
+            text: Box::new(text),
             unfinished: String::new(),
             at_end: false,
             piece: Rc::from(""),
@@ -228,7 +242,7 @@ impl<'a> Words<'a> {
                 break self.unfinished.len();
             }
             let searched = self.unfinished.len();
-            self.at_end = !self.decoder.read_into(&mut self.unfinished)?;
+            self.at_end = !self.text.read_into(&mut self.unfinished)?;
             if let Some(line_end) = self.unfinished[searched..].rfind(['\n', '\r']) {
                 break searched + line_end + 1;
             }
@@ -250,8 +264,7 @@ mod tests {
 
     /// The words as `LINE:WORD`, with `$` after the last of each line.
     fn split(text: &str) -> String {
-        let mut bytes = text.as_bytes();
-        let mut words = Words::new(&mut bytes);
+        let mut words = Words::new(text);
         let shown = std::iter::from_fn(|| words.take().unwrap()).map(|word| {
             format!(
                 "{}:{}{}",

@@ -1,6 +1,6 @@
 //! What an engine is asked to do, and why it may stop.
 
-use std::io;
+use std::{fmt, io};
 
 use crate::budget::Exceeded;
 use crate::count;
@@ -45,11 +45,32 @@ impl<'a> Job<'a> {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Stopped {
-    #[error(transparent)]
-    Exceeded(#[from] Exceeded),
+    Exceeded(Exceeded),
     /// The receiver of the rows failed.
-    #[error("cannot write the rows")]
-    Output(#[from] io::Error),
+    Output(io::Error),
+}
+
+impl fmt::Display for Stopped {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exceeded(exceeded) => exceeded.fmt(f),
+            Self::Output(error) => write!(f, "cannot write the rows: {error}"),
+        }
+    }
+}
+
+impl std::error::Error for Stopped {}
+
+impl From<Exceeded> for Stopped {
+    fn from(cause: Exceeded) -> Self {
+        Self::Exceeded(cause)
+    }
+}
+
+impl From<io::Error> for Stopped {
+    fn from(cause: io::Error) -> Self {
+        Self::Output(cause)
+    }
 }

@@ -1,16 +1,16 @@
 //! Expanding and solving whole games, on the engine that suits the job.
 
-pub mod chunk;
 mod dense;
 mod job;
 mod layered;
-pub mod partition;
 mod plan;
 mod rows;
 
+use std::io;
+
 pub use job::{Job, Stopped};
 pub use plan::{Engine, Plan, Refusal};
-pub use rows::{MoveValue, Ply, Value, Values};
+pub use rows::{MoveValue, Ply, PlyValues, Solution, Value};
 
 use crate::Error;
 use crate::budget::Budget;
@@ -22,18 +22,44 @@ use crate::game::Variant;
 /// # Errors
 /// If the game cannot fit, which is found out before any work is done, or if `engine` cannot play it.
 pub fn sweep(variant: &Variant, engine: Engine, depth: Option<usize>) -> Result<Vec<Ply>, Error> {
+    run(
+        variant,
+        Job::Sweep { depth },
+        engine,
+        |plan, budget, keep| plan.sweep(depth, budget, keep),
+    )
+}
+
+/// Finds the value of every position under perfect play. It may use half of the machine's memory.
+///
+/// # Errors
+/// If the game cannot fit, which is found out before any work is done, or if `engine` cannot play it.
+#[allow(dead_code)]
+pub fn solve(variant: &Variant, engine: Engine) -> Result<Solution, Error> {
+    let plies = run(variant, Job::Solve, engine, Plan::solve)?;
+    Ok(Solution {
+        outcome: plies.first().copied().unwrap_or_default().outcome(),
+        plies,
+    })
+}
+
+/// Plans a job, and collects the rows that `work` finds.
+fn run<T>(
+    variant: &Variant,
+    job: Job,
+    engine: Engine,
+    work: impl FnOnce(&Plan, &Budget, &mut dyn FnMut(T) -> io::Result<()>) -> Result<(), Stopped>,
+) -> Result<Vec<T>, Error> {
     if variant.tokens == Some(0) {
-        return Err(Error::Unfit("each side needs at least one token".into()));
+        return Err(Error::unfit("each side needs at least one token"));
     }
     let budget = Budget::default();
-    let plan =
-        Plan::new(variant, Job::Sweep { depth }, engine, budget.memory()).map_err(Error::unfit)?;
-    let mut plies = Vec::new();
-    let mut keep = |ply| {
-        plies.push(ply);
+    let plan = Plan::new(variant, job, engine, budget.memory()).map_err(Error::unfit)?;
+    let mut rows = Vec::new();
+    let mut keep = |row| {
+        rows.push(row);
         Ok(())
     };
-    plan.sweep(depth, &budget, &mut keep)
-        .map_err(Error::unfit)?;
-    Ok(plies)
+    work(&plan, &budget, &mut keep).map_err(Error::unfit)?;
+    Ok(rows)
 }

@@ -2,11 +2,11 @@
 
 use std::{fmt, io};
 
-use super::{Job, MoveValue, Ply, Stopped, Values, dense, layered};
+use super::{Job, MoveValue, Ply, PlyValues, Stopped, dense, layered};
 use crate::budget::{Budget, Bytes, Setting};
 use crate::count;
+use crate::error::text::rounded;
 use crate::game::{COUNTLESS, Census, Setup, Variant};
-use crate::table::rounded;
 
 /// Below this many positions, the layered engine is done before the dense one has its tables.
 const FEW_POSITIONS: f64 = 1e5;
@@ -166,7 +166,7 @@ impl Plan {
     pub fn solve(
         &self,
         budget: &Budget,
-        on_ply: &mut dyn FnMut(Values) -> io::Result<()>,
+        on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
     ) -> Result<(), Stopped> {
         match self.engine {
             Engine::Dense => dense::solve(&self.variant, budget, on_ply),
@@ -192,9 +192,11 @@ impl fmt::Display for Refusal {
             can_be_counted,
         } = self
         else {
-            return f.write_str(
+            return write!(
+                f,
                 "the dense engine takes only games with at most 28 empty squares and no moving tokens; \
-                 use --engine layered",
+                 use {}",
+                Setting::Engine(Engine::Layered.name())
             );
         };
         if plan.nodes > COUNTLESS {
@@ -209,10 +211,10 @@ impl fmt::Display for Refusal {
                 "up to {nodes} positions need {bytes} on the {} engine, ",
                 plan.engine
             )?;
-            write!(f, "and the budget is {budget} (--max-memory)")?;
+            write!(f, "and the budget is {}", Setting::Memory(*budget))?;
         }
         if let Some(depth) = depth_that_fits {
-            write!(f, "; --depth {depth} would fit")?;
+            write!(f, "; {} would fit", Setting::Depth(*depth))?;
         }
         if *can_be_counted {
             write!(

@@ -1,6 +1,6 @@
 //! What the engines find.
 
-use crate::game::Move;
+use crate::game::{Move, Outcome, Side};
 
 /// The positions that are first reached after the same number of moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -35,21 +35,47 @@ impl Ply {
 }
 
 /// The positions of one ply by their value under perfect play.
+/// Endless play, which tokens allow, is a draw.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Values {
+#[non_exhaustive]
+pub struct PlyValues {
+    /// The least number of moves that reaches them.
     pub ply: usize,
+    /// Those that the first player has won or can win, whatever the other does.
     pub first_forces_win: u64,
+    /// Those that the second player has won or can win.
     pub second_forces_win: u64,
+    /// All the others.
     pub drawn: u64,
 }
 
-impl Values {
-    pub fn nodes(self) -> u64 {
+/// A solved game.
+#[allow(dead_code)]
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Solution {
+    /// How the game ends under perfect play.
+    pub outcome: Outcome,
+    /// The values of its positions, from the empty board on.
+    pub plies: Vec<PlyValues>,
+}
+
+impl PlyValues {
+    /// The value of the game, if this is the ply of its empty board.
+    pub(crate) fn outcome(self) -> Outcome {
+        match (self.first_forces_win, self.second_forces_win) {
+            (0, 0) => Outcome::Draw,
+            (0, _) => Outcome::Win(Side::Second),
+            _ => Outcome::Win(Side::First),
+        }
+    }
+
+    pub(crate) fn nodes(self) -> u64 {
         self.first_forces_win + self.second_forces_win + self.drawn
     }
 
     /// The total of these plies and a later one.
-    pub fn plus(self, later: Self) -> Self {
+    pub(crate) fn plus(self, later: Self) -> Self {
         Self {
             ply: later.ply,
             first_forces_win: self.first_forces_win + later.first_forces_win,

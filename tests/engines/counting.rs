@@ -114,8 +114,8 @@ fn a_board_out_of_reach_is_refused_with_a_depth_that_is_not() {
     let refused = run("count 12:5 3 --totals --max-memory 5MB");
     assert_eq!(refused.code, Some(2));
     assert!(refused.stdout.ends_with(",9,5478,16167,626,316,16\n"));
-    let (before, _) = refused.stderr.split_once(" would fit").unwrap();
-    let depth = before.rsplit(' ').next().unwrap();
+    let (_, advice) = refused.stderr.split_once("; --depth ").unwrap();
+    let depth = advice.split(' ').next().unwrap();
     output(&format!("count 12:5 --max-memory 5MB --depth {depth}"));
 
     let forecast = run("count 12:5 3 --dry-run --max-memory 5MB").stdout;
@@ -126,7 +126,7 @@ fn a_board_out_of_reach_is_refused_with_a_depth_that_is_not() {
 #[test]
 fn each_verb_names_the_other_for_what_it_cannot_do() {
     assert!(run("count 3 --merge").stderr.contains("noughts sweep"));
-    assert!(run("sweep 6").stderr.contains("count`"));
+    assert!(run("sweep 6").stderr.contains("`noughts count`"));
     for uncountable in [
         "sweep 6 --merge",
         "sweep 6 --tokens 9",
@@ -135,7 +135,11 @@ fn each_verb_names_the_other_for_what_it_cannot_do() {
     ] {
         let refused = run(uncountable);
         assert_eq!(refused.code, Some(2));
-        assert!(!refused.stderr.contains("count`"), "{}", refused.stderr);
+        assert!(
+            !refused.stderr.contains("`noughts count`"),
+            "{}",
+            refused.stderr
+        );
     }
 }
 

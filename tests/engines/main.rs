@@ -4,6 +4,7 @@
 mod common;
 
 mod counting;
+mod forecasts;
 mod limits;
 mod model;
 mod scripts;

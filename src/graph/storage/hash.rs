@@ -9,33 +9,32 @@ use std::hash::Hasher;
 use hashbrown::{Equivalent, HashMap};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
-use super::linked::{Index, Linked, Links};
-use super::{Renumbering, StorageKind};
+use super::Renumbering;
+use super::linked::{PositionIndex, SlotSet};
 use crate::budget::Probe;
 use crate::game::{Bits, Position};
-use crate::graph::{Node, Slot};
+use crate::graph::{Node, Slot, Work};
 
-pub type Hash<B> = Linked<B, Map<B>, FxHashSet<Slot>>;
+pub type Slots = FxHashSet<Slot>;
 
-type Map<B> = HashMap<Position<B>, Slot, FxBuildHasher>;
+pub type Map<B> = HashMap<Position<B>, Slot, FxBuildHasher>;
 
-impl<B: Bits> Index<B> for Map<B> {
-    const KIND: StorageKind = StorageKind::Hash;
+impl<B: Bits> PositionIndex<B> for Map<B> {
     /// While the table doubles, the old and the new one hold 3.4 buckets for each entry.
     const BYTES_PER_NODE: usize = (size_of::<(Position<B>, Slot)>() + 1) * 34 / 10;
 
     #[inline]
-    fn find(&self, _: &[Node<B>], position: &Position<B>, probe: &mut impl Probe) -> Option<Slot> {
+    fn find(&self, _: &[Node<B>], position: &Position<B>, work: &mut Work) -> Option<Slot> {
         let lookup = Lookup {
             position,
             comparisons: Cell::new(0),
         };
         let found = self.get(&lookup).copied();
-        probe.comparisons(lookup.comparisons.get());
+        work.counters.comparisons(lookup.comparisons.get());
         found
     }
 
-    fn insert(&mut self, position: Position<B>, slot: Slot) {
+    fn add(&mut self, position: Position<B>, slot: Slot) {
         self.insert(position, slot);
     }
 
@@ -63,7 +62,7 @@ impl<B: Bits> Equivalent<Position<B>> for Lookup<'_, B> {
     }
 }
 
-impl Links for FxHashSet<Slot> {
+impl SlotSet for Slots {
     /// The set, its spare control bytes and the allocator's header.
     const BYTES: usize = size_of::<Self>() + 24;
     /// A slot and a control byte, in a table that may be half empty.

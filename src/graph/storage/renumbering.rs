@@ -28,6 +28,12 @@ impl Renumbering {
         Some(self.targets[slot as usize]).filter(|&target| target != GONE)
     }
 
+    /// The new slot of a node that stays.
+    #[inline]
+    pub fn of_survivor(&self, slot: Slot) -> Slot {
+        self.targets[slot as usize]
+    }
+
     /// The number of nodes before the removal.
     pub fn before(&self) -> usize {
         self.targets.len()
@@ -42,7 +48,7 @@ impl Renumbering {
         (0..self.before() as Slot).filter(|&slot| self.of(slot).is_some())
     }
 
-    /// Closes up a vector that has an item for each slot, and frees the rest of it.
+    /// Closes up a vector that has an item for each slot up to some, and frees the rest of it.
     pub fn apply<T>(&self, items: &mut Vec<T>) {
         let mut targets = self.targets.iter();
         items.retain(|_| targets.next() != Some(&GONE));

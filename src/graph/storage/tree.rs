@@ -5,24 +5,23 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::linked::{Index, Linked, Links};
-use super::{Renumbering, StorageKind};
+use super::Renumbering;
+use super::linked::{PositionIndex, SlotSet};
 use crate::budget::Probe;
 use crate::game::{Bits, Position};
-use crate::graph::{Node, Slot};
+use crate::graph::{Node, Slot, Work};
 
-pub type Tree<B> = Linked<B, Map<B>, BTreeSet<Slot>>;
+pub type Slots = BTreeSet<Slot>;
 
-type Map<B> = BTreeMap<Position<B>, Slot>;
+pub type Map<B> = BTreeMap<Position<B>, Slot>;
 
-impl<B: Bits> Index<B> for Map<B> {
-    const KIND: StorageKind = StorageKind::Tree;
+impl<B: Bits> PositionIndex<B> for Map<B> {
     /// A leaf has room for eleven entries and holds six or more; inner nodes add a fifth.
     const BYTES_PER_NODE: usize = (size_of::<Position<B>>() + size_of::<Slot>()) * 2 + 8;
 
     #[inline]
-    fn find(&self, _: &[Node<B>], position: &Position<B>, probe: &mut impl Probe) -> Option<Slot> {
-        if !probe.is_counting() {
+    fn find(&self, _: &[Node<B>], position: &Position<B>, work: &mut Work) -> Option<Slot> {
+        if !work.is_counted {
             return self.get(position).copied();
         }
         let lookup = Lookup {
@@ -30,11 +29,11 @@ impl<B: Bits> Index<B> for Map<B> {
             comparisons: Cell::new(0),
         };
         let found = self.get::<dyn Key<B>>(&lookup).copied();
-        probe.comparisons(lookup.comparisons.get());
+        work.counters.comparisons(lookup.comparisons.get());
         found
     }
 
-    fn insert(&mut self, position: Position<B>, slot: Slot) {
+    fn add(&mut self, position: Position<B>, slot: Slot) {
         self.insert(position, slot);
     }
 
@@ -98,7 +97,7 @@ impl<B: Bits> PartialEq for dyn Key<B> + '_ {
 
 impl<B: Bits> Eq for dyn Key<B> + '_ {}
 
-impl Links for BTreeSet<Slot> {
+impl SlotSet for Slots {
     /// The set, and its first leaf with the allocator's header.
     const BYTES: usize = size_of::<Self>() + 64;
     /// Beyond eleven links there are more leaves, about half full, and nodes above them.

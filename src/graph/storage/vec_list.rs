@@ -2,41 +2,36 @@
 
 use std::collections::LinkedList;
 
-use super::linked::{Index, Linked, Links};
-use super::{Renumbering, StorageKind};
+use super::Renumbering;
+use super::linked::{PositionIndex, SlotSet};
 use crate::budget::Probe;
 use crate::game::{Bits, Position};
-use crate::graph::{Node, Slot};
+use crate::graph::{Node, Slot, Work};
 
-pub type VecList<B> = Linked<B, LinearSearch, LinkedList<Slot>>;
+pub type Slots = LinkedList<Slot>;
 
 #[derive(Clone, Default)]
 pub struct LinearSearch;
 
-impl<B: Bits> Index<B> for LinearSearch {
-    const KIND: StorageKind = StorageKind::VecList;
+impl<B: Bits> PositionIndex<B> for LinearSearch {
     const BYTES_PER_NODE: usize = 0;
 
     #[inline]
-    fn find(
-        &self,
-        nodes: &[Node<B>],
-        position: &Position<B>,
-        probe: &mut impl Probe,
-    ) -> Option<Slot> {
+    fn find(&self, nodes: &[Node<B>], position: &Position<B>, work: &mut Work) -> Option<Slot> {
         let found = nodes
             .iter()
             .position(|node| node.key == position.marks && node.turn == position.turn);
-        probe.comparisons(found.map_or(nodes.len(), |at| at + 1));
+        work.counters
+            .comparisons(found.map_or(nodes.len(), |at| at + 1));
         found.map(|at| at as Slot)
     }
 
-    fn insert(&mut self, _: Position<B>, _: Slot) {}
+    fn add(&mut self, _: Position<B>, _: Slot) {}
 
     fn renumber(&mut self, _: &Renumbering) {}
 }
 
-impl Links for LinkedList<Slot> {
+impl SlotSet for Slots {
     const BYTES: usize = size_of::<Self>();
     /// Two pointers, a slot and the allocator's header.
     const BYTES_PER_LINK: usize = 32;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::game::{Move, Side, Square};
+use crate::script::Keyword;
 
 /// Numbers are kept as typed, so that a refusal can quote them. Squares are (row, column).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -35,17 +36,21 @@ impl Command {
         }
     }
 
-    pub fn name(&self) -> &'static str {
+    pub fn keyword(&self) -> Keyword {
         match self {
-            Self::NewBoard(_) => "new_board",
-            Self::Place { .. } => "place",
-            Self::CreateGraph(_) => "create_graph",
-            Self::PrintGraph => "print_graph",
-            Self::Evaluate => "evaluate",
-            Self::Merge => "merge_rotations_and_flips",
-            Self::MaximumTokens(_) => "maximum_tokens",
-            Self::Move { .. } => "move",
+            Self::NewBoard(_) => Keyword::NewBoard,
+            Self::Place { .. } => Keyword::Place,
+            Self::CreateGraph(_) => Keyword::CreateGraph,
+            Self::PrintGraph => Keyword::PrintGraph,
+            Self::Evaluate => Keyword::Evaluate,
+            Self::Merge => Keyword::MergeRotationsAndFlips,
+            Self::MaximumTokens(_) => Keyword::MaximumTokens,
+            Self::Move { .. } => Keyword::Move,
         }
+    }
+
+    pub fn name(&self) -> &'static str {
+        self.keyword().name()
     }
 }
 

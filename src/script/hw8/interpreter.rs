@@ -6,6 +6,8 @@ use std::io::Write;
 use super::{Failure, Session, Settings};
 use crate::Error;
 use crate::budget::Budget;
+use crate::game::{Outcome, Side};
+use crate::graph::{Slot, View};
 use crate::script::parser::Parser;
 use crate::script::words::Words;
 
@@ -31,8 +33,7 @@ impl Interpreter {
     /// Stops at the first command that is malformed or refused, or if `out` fails. The commands
     /// before it have taken effect, and the interpreter can go on.
     pub fn run(&mut self, script: &str, mut out: impl Write) -> Result<(), Error> {
-        let mut bytes = script.as_bytes();
-        let mut parser = Parser::new(Words::new(&mut bytes), false);
+        let mut parser = Parser::new(Words::new(script), false);
         while let Some(command) = parser.next_command()? {
             let command = command.map_err(|fault| Error::Command {
                 line: fault.line,
@@ -59,6 +60,45 @@ impl Interpreter {
     /// The number of links in the graph, or 0 without one.
     pub fn links(&self) -> u64 {
         self.session.size().links
+    }
+
+    /// The graph's nodes by ascending id, each made as it is asked for. There are none without a graph.
+    pub fn graph(&self) -> impl Iterator<Item = GraphNode> {
+        let node = |slot| self.session.read_graph(|graph| GraphNode::new(graph, slot));
+        (0..self.nodes() as Slot).map_while(node)
+    }
+}
+
+/// A node of an [`Interpreter`]'s graph, as `print_graph` shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct GraphNode {
+    /// Its number, which it keeps for as long as it is in the graph.
+    pub id: u64,
+    /// Whether the game stands here now.
+    pub is_current: bool,
+    /// Who holds each square, row by row.
+    pub marks: Vec<Option<Side>>,
+    /// The side to move.
+    pub turn: Side,
+    /// How the game has ended here, if it has.
+    pub outcome: Option<Outcome>,
+    /// The ids of the nodes that one move leads to, ascending.
+    pub links_to: Vec<u64>,
+}
+
+impl GraphNode {
+    fn new(graph: View, slot: Slot) -> Self {
+        let (shown, list) = (graph.shown(slot), &mut Vec::new());
+        let targets = graph.links.sorted_targets(slot, list);
+        Self {
+            id: graph.id(slot),
+            is_current: slot == graph.current,
+            marks: graph.grid(slot).cells().to_vec(),
+            turn: shown.turn,
+            outcome: shown.outcome,
+            links_to: targets.iter().map(|&slot| graph.id(slot)).collect(),
+        }
     }
 }
 

@@ -1,48 +1,79 @@
 //! Why a command was not carried out.
 
-use std::io;
+use std::{fmt, io};
 
-use crate::budget::Exceeded;
+use crate::budget::{Exceeded, Setting};
 use crate::game::{Board, Illegal, Side};
 use crate::graph::Oversize;
 
-/// With tokens, `--count paths` goes no deeper than this.
+/// With tokens, paths are counted no deeper than this.
 pub(super) const DEEPEST_CYCLIC_PATHS: u64 = 1000;
 
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Refusal {
-    #[error("there is no board yet; start with new_board, as in `new_board 3`")]
     NoBoard,
-    #[error("there is no graph; make one with create_graph, as in `create_graph 3`")]
     NoGraph,
-    #[error("a board of size {0} is out of range; n goes from 1 to {max}", max = Board::MAX_SIDE)]
     BoardSize(i64),
-    #[error("the depth {0} is negative; it must be 0 or more")]
     Depth(i64),
-    #[error("a limit of {0} tokens is too low; it must be 1 or more")]
     Limit(i64),
-    #[error("{0} already has {1} tokens on the board, so the limit must be at least {1}")]
     LimitBelowPlaced(Side, usize),
-    #[error("a token has already moved, so the limit cannot change until the next new_board")]
     TokenHasMoved,
-    #[error(
-        "the game ended because {0} cannot move, so the limit cannot change until the next new_board"
-    )]
     Blocked(Side),
-    #[error(
-        "with tokens, paths are counted up to d = {DEEPEST_CYCLIC_PATHS} and this graph has d = {0}; \
-         use a smaller d or --count states"
-    )]
     PathsTooLong(u64),
-    #[error(transparent)]
-    Illegal(#[from] Illegal),
+    Illegal(Illegal),
     /// The graph is gone; the board and the flags are as they were.
-    #[error(transparent)]
     Oversize(Oversize),
     /// The graph stays.
-    #[error("there is no room to answer this on so large a graph: {0}")]
     NoRoom(Exceeded),
 }
+
+impl fmt::Display for Refusal {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NoBoard => {
+                f.write_str("there is no board yet; start with new_board, as in `new_board 3`")
+            }
+            Self::NoGraph => {
+                f.write_str("there is no graph; make one with create_graph, as in `create_graph 3`")
+            }
+            Self::BoardSize(n) => write!(
+                f,
+                "a board of size {n} is out of range; n goes from 1 to {}",
+                Board::MAX_SIDE
+            ),
+            Self::Depth(depth) => write!(f, "the depth {depth} is negative; it must be 0 or more"),
+            Self::Limit(limit) => write!(
+                f,
+                "a limit of {limit} tokens is too low; it must be 1 or more"
+            ),
+            Self::LimitBelowPlaced(side, placed) => write!(
+                f,
+                "{side} already has {placed} tokens on the board, so the limit must be at least {placed}"
+            ),
+            Self::TokenHasMoved => f.write_str(
+                "a token has already moved, so the limit cannot change until the next new_board",
+            ),
+            Self::Blocked(side) => write!(
+                f,
+                "the game ended because {side} cannot move, so the limit cannot change until the next new_board"
+            ),
+            Self::PathsTooLong(depth) => write!(
+                f,
+                "with tokens, paths are counted up to d = {DEEPEST_CYCLIC_PATHS} and this graph has d = {depth}; \
+                 use a smaller d or {}",
+                Setting::CountStates
+            ),
+            Self::Illegal(illegal) => illegal.fmt(f),
+            Self::Oversize(oversize) => oversize.fmt(f),
+            Self::NoRoom(exceeded) => write!(
+                f,
+                "there is no room to answer this on so large a graph: {exceeded}"
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Refusal {}
 
 impl Refusal {
     /// Whether the cause is the size of the graph, so that another budget or storage might differ.
@@ -51,17 +82,38 @@ impl Refusal {
     }
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug)]
 pub enum Failure {
     /// Nothing was printed, and the script can go on.
-    #[error(transparent)]
-    Refused(#[from] Refusal),
+    Refused(Refusal),
     /// The output could not be written.
-    #[error(transparent)]
-    Io(#[from] io::Error),
+    Io(io::Error),
     /// The budget's deadline has passed.
-    #[error("the command ran out of time")]
     TimedOut,
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Refused(refusal) => refusal.fmt(f),
+            Self::Io(error) => error.fmt(f),
+            Self::TimedOut => f.write_str("the command ran out of time"),
+        }
+    }
+}
+
+impl std::error::Error for Failure {}
+
+impl From<Refusal> for Failure {
+    fn from(cause: Refusal) -> Self {
+        Self::Refused(cause)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(cause: io::Error) -> Self {
+        Self::Io(cause)
+    }
 }
 
 impl From<Oversize> for Failure {

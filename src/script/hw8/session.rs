@@ -2,11 +2,12 @@
 
 use std::io::Write;
 
-use super::game::{self, Game};
+use super::board_state::{self, BoardState};
+use super::refusal::DEEPEST_CYCLIC_PATHS;
 use super::{Command, Failure, Refusal, render};
-use crate::budget::{Budget, Counters, Silent};
+use crate::budget::{Budget, Counters};
 use crate::game::{Board, Grid, Move, Movement, Outcome, Side, Variant};
-use crate::graph::{Count, Evaluation, Snapshot, StorageKind};
+use crate::graph::{Count, Evaluation, Slow, Snapshot, StorageKind, View, Work};
 
 /// The choices that a script cannot make for itself.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,9 +35,10 @@ pub struct Session {
     settings: Settings,
     budget: Budget,
     counting: bool,
+    counters: Counters,
     merged: bool,
     tokens: Option<usize>,
-    game: Option<Box<dyn Game>>,
+    board: Option<Box<dyn BoardState>>,
     size: Size,
 }
 
@@ -46,14 +48,15 @@ impl Session {
             settings,
             budget,
             counting: false,
+            counters: Counters::ZERO,
             merged: false,
             tokens: None,
-            game: None,
+            board: None,
             size: Size::default(),
         }
     }
 
-    /// A session that also counts its work.
+    /// A session whose [counters](Self::counters) are complete.
     pub fn counting(settings: Settings, budget: Budget) -> Self {
         Self {
             counting: true,
@@ -64,7 +67,9 @@ impl Session {
     pub fn execute(&mut self, command: &Command, out: &mut dyn Write) -> Result<(), Failure> {
         self.budget.check_time()?;
         let result = self.apply(*command, out);
-        let (nodes, links) = self.game.as_ref().map_or((0, 0), |game| game.graph_size());
+        let (nodes, links) = self
+            .read_graph(|graph| (graph.links.nodes(), graph.links.count()))
+            .unwrap_or_default();
         self.size = Size {
             nodes: nodes as u64,
             links: links as u64,
@@ -74,36 +79,61 @@ impl Session {
         result
     }
 
+    /// A warning, if the command is about to build a graph that will take long.
+    pub fn foresee(&self, command: &Command) -> Option<Slow> {
+        let board = self.board.as_ref()?;
+        let (variant, depth) = match *command {
+            Command::CreateGraph(depth) => (board.variant(), depth.try_into().ok()?),
+            Command::Merge | Command::MaximumTokens(1..) => {
+                let (merged, tokens) = self.flags_after(*command);
+                let variant = Variant {
+                    merged,
+                    tokens,
+                    ..board.variant()
+                };
+                (
+                    variant,
+                    self.depth().filter(|_| variant != board.variant())?,
+                )
+            }
+            _ => return None,
+        };
+        board.foresee(variant, depth, &self.budget)
+    }
+
     fn apply(&mut self, command: Command, out: &mut dyn Write) -> Result<(), Failure> {
-        let (game, budget) = (self.game.as_mut(), &self.budget);
+        let flags = self.flags_after(command);
+        let (board, work) = &mut self.split();
         match command {
             Command::NewBoard(n) => self.new_board(n),
             Command::Place { side, to } => {
-                game.ok_or(Refusal::NoBoard)?.play(side, None, to, budget)
+                (board.as_mut().ok_or(Refusal::NoBoard)?).play(side, None, to, work)
             }
             Command::Move { side, from, to } => {
-                game.ok_or(Refusal::NoBoard)?
-                    .play(side, Some(from), to, budget)
+                (board.as_mut().ok_or(Refusal::NoBoard)?).play(side, Some(from), to, work)
             }
             Command::CreateGraph(depth) => {
-                let game = game.ok_or(Refusal::NoBoard)?;
-                game.create_graph(
-                    u64::try_from(depth).map_err(|_| Refusal::Depth(depth))?,
-                    budget,
-                )
+                let board = board.as_mut().ok_or(Refusal::NoBoard)?;
+                board.create_graph(depth.try_into().map_err(|_| Refusal::Depth(depth))?, work)
             }
-            Command::PrintGraph => game.ok_or(Refusal::NoGraph)?.print_graph(budget, out),
+            Command::PrintGraph => read_graph(board, |graph| render::graph(graph, work, out))
+                .ok_or(Refusal::NoGraph)?,
             Command::Evaluate => Ok(render::evaluation(
                 &self.evaluation(self.settings.count)?,
                 out,
             )?),
-            Command::Merge => self.set_flags(true, self.tokens),
             Command::MaximumTokens(limit @ ..=0) => Err(Refusal::Limit(limit).into()),
-            Command::MaximumTokens(limit) => self.set_flags(
-                self.merged,
-                Some(usize::try_from(limit).unwrap_or(usize::MAX)),
-            ),
+            Command::Merge | Command::MaximumTokens(_) => self.set_flags(flags),
         }
+    }
+
+    fn split(&mut self) -> (&mut Option<Box<dyn BoardState>>, Work<'_>) {
+        let work = Work {
+            budget: &self.budget,
+            counters: &mut self.counters,
+            is_counted: self.counting,
+        };
+        (&mut self.board, work)
     }
 
     fn new_board(&mut self, n: i64) -> Result<(), Failure> {
@@ -114,21 +144,32 @@ impl Session {
             tokens: self.tokens,
             movement: self.settings.movement,
         };
-        self.game = Some(if self.counting {
-            game::start(variant, self.settings.storage, self.counters())
-        } else {
-            game::start(variant, self.settings.storage, Silent)
-        });
+        let storage = self.settings.storage;
+        self.board = Some(board_state::start(variant, storage, &mut self.counters));
         Ok(())
     }
 
-    fn set_flags(&mut self, merged: bool, tokens: Option<usize>) -> Result<(), Failure> {
-        if let Some(game) = self
-            .game
-            .as_mut()
-            .filter(|_| (merged, tokens) != (self.merged, self.tokens))
+    /// Whether positions are merged, and the token limit.
+    fn flags_after(&self, command: Command) -> (bool, Option<usize>) {
+        match command {
+            Command::Merge => (true, self.tokens),
+            Command::MaximumTokens(limit) => {
+                (self.merged, Some(limit.try_into().unwrap_or(usize::MAX)))
+            }
+            _ => (self.merged, self.tokens),
+        }
+    }
+
+    fn set_flags(&mut self, (merged, tokens): (bool, Option<usize>)) -> Result<(), Failure> {
+        if (merged, tokens) != (self.merged, self.tokens)
+            && let (Some(board), work) = &mut self.split()
         {
-            game.vary(merged, tokens, &self.budget)?;
+            let variant = Variant {
+                merged,
+                tokens,
+                ..board.variant()
+            };
+            board.vary(variant, work)?;
         }
         (self.merged, self.tokens) = (merged, tokens);
         Ok(())
@@ -136,15 +177,26 @@ impl Session {
 
     /// What `evaluate` would print, as data.
     pub fn evaluation(&mut self, count: Count) -> Result<Evaluation, Failure> {
-        self.game
-            .as_mut()
-            .ok_or(Refusal::NoGraph)?
-            .evaluate(count, &self.budget)
+        let (board, work) = &mut self.split();
+        let evaluate = |graph: View| {
+            let is_open = graph.shown(graph.current).outcome.is_none();
+            let may_cycle = graph.variant.tokens.is_some() && is_open;
+            if count == Count::Paths && may_cycle && graph.depth > DEEPEST_CYCLIC_PATHS {
+                return Err(Refusal::PathsTooLong(graph.depth).into());
+            }
+            Ok(graph.evaluate(count, work)?)
+        };
+        read_graph(board, evaluate).ok_or(Refusal::NoGraph)?
+    }
+
+    /// What `reader` makes of the graph, if there is one.
+    pub fn read_graph<T>(&self, reader: impl FnMut(View) -> T) -> Option<T> {
+        read_graph(&self.board, reader)
     }
 
     /// The graph's first `limit` nodes, by distance from the current one.
     pub fn snapshot(&self, limit: usize) -> Option<Snapshot> {
-        self.game.as_ref()?.snapshot(limit)
+        self.read_graph(|graph| graph.snapshot(limit))
     }
 
     pub fn size(&self) -> Size {
@@ -153,42 +205,51 @@ impl Session {
 
     /// The d of the graph, if there is one.
     pub fn depth(&self) -> Option<u64> {
-        self.game.as_ref()?.depth()
+        self.read_graph(|graph| graph.depth)
     }
 
     /// b: the mean number of legal moves of the expanded nodes, if there are any.
     pub fn branching(&self) -> Option<f64> {
-        self.game.as_ref()?.branching()
+        self.board.as_ref()?.branching()
     }
 
-    /// All the work since the session began, if it is [counting](Self::counting).
+    /// The work since the session began: all of it, if it is [counting](Self::counting).
     pub fn counters(&self) -> Counters {
-        self.game
-            .as_ref()
-            .map_or(Counters::ZERO, |game| game.counters())
+        self.counters
     }
 
     pub fn variant(&self) -> Option<Variant> {
-        Some(self.game.as_ref()?.variant())
+        Some(self.board.as_ref()?.variant())
     }
 
     /// The board as it was played.
     pub fn grid(&self) -> Option<Grid> {
-        Some(self.game.as_ref()?.grid())
+        Some(self.board.as_ref()?.grid())
     }
 
     pub fn turn(&self) -> Side {
-        self.game.as_ref().map_or(Side::First, |game| game.turn())
+        self.board
+            .as_ref()
+            .map_or(Side::First, |board| board.turn())
     }
 
     pub fn outcome(&self) -> Option<Outcome> {
-        self.game.as_ref()?.outcome()
+        self.board.as_ref()?.outcome()
     }
 
     /// In row-major order; none without a board or once the game is over.
     pub fn legal_moves(&self) -> Vec<Move> {
-        self.game
+        self.board
             .as_ref()
-            .map_or(Vec::new(), |game| game.legal_moves())
+            .map_or(Vec::new(), |board| board.legal_moves())
     }
+}
+
+fn read_graph<T>(
+    board: &Option<Box<dyn BoardState>>,
+    mut reader: impl FnMut(View) -> T,
+) -> Option<T> {
+    let mut result = None;
+    (board.as_ref()?).read_graph(&mut |graph| result = Some(reader(graph)));
+    result
 }

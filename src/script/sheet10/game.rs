@@ -101,15 +101,17 @@ impl Game {
         })
     }
 
-    /// Writes the rows, as `O X .`.
-    pub fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
-        let mut line = String::new();
-        for row in self.grid().cells().chunks(self.grid().cols()) {
-            line.clear();
-            line.extend(row.iter().flat_map(|cell| [cell.map_or('.', mark), ' ']));
+    /// The rows, as `O X .`.
+    pub fn rows(&self) -> impl Iterator<Item = String> {
+        self.grid().cells().chunks(self.grid().cols()).map(|row| {
+            let mut line: String =
+                (row.iter().flat_map(|cell| [cell.map_or('.', mark), ' '])).collect();
             line.pop();
-            writeln!(out, "{line}")?;
-        }
-        Ok(())
+            line
+        })
+    }
+
+    pub fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
+        self.rows().try_for_each(|row| writeln!(out, "{row}"))
     }
 }

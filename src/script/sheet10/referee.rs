@@ -3,10 +3,10 @@
 use super::reader::{Entry, Reader};
 use super::{Game, QUESTIONS, Sizes, result_line};
 use crate::game::{Outcome, Side};
-use crate::script::run::{NOT_OVER, Run};
+use crate::script::run::{NOT_OVER, Runner};
 use crate::script::{Diagnostic, Step, Stopped};
 
-impl Run<'_> {
+impl Runner<'_> {
     pub(in crate::script) fn game(&mut self, mut reader: Reader) -> Result<(), Stopped> {
         let Some(mut game) = self.set_up(&mut reader)? else {
             return Ok(());

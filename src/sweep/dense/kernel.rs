@@ -6,10 +6,10 @@ use super::bits::{ALL, NONE, Vector, and, not, ones, or, xor};
 use super::isa::Isa;
 use super::neighbours::{change_columns, keep_columns};
 use super::scratch::{Buffers, LineMasks, Scratch};
-use super::tile::{Counts, Question, Tile};
+use super::tile::{Positions, Question, Tile};
 
 #[inline(always)]
-pub fn fill(isa: impl Isa, mut tile: Tile, scratch: &mut Scratch) -> Counts {
+pub fn fill(isa: impl Isa, mut tile: Tile, scratch: &mut Scratch) -> Positions {
     let Buffers {
         transposes,
         lines: [own, other],
@@ -20,7 +20,7 @@ pub fn fill(isa: impl Isa, mut tile: Tile, scratch: &mut Scratch) -> Counts {
     if tile.task.question != Question::Reached {
         mark_lines(&tile, 1 - tile.task.last_mover, other);
     }
-    let mut counts = Counts::default();
+    let mut counts = Positions::default();
     for strip in 0..tile.columns().real.len() {
         keep_columns(&mut tile, strip);
         counts = counts + settle(&mut tile, strip, [&own[strip], &other[strip]], counted);
@@ -55,7 +55,7 @@ fn settle(
     strip: usize,
     [own_lines, other_lines]: [&LineMasks; 2],
     counted: &mut [Vector],
-) -> Counts {
+) -> Positions {
     let (task, rows, real) = (tile.task, tile.rows(), tile.columns().real[strip]);
     let bits = &mut tile.bits[strip * tile.matrix.strip_len..][..rows.len];
     let counted = &mut counted[..rows.len];
@@ -70,7 +70,7 @@ fn settle(
                 counted[row] = and(reached, line);
             }
             let open = &tile.bits[strip * tile.matrix.strip_len..][..rows.len];
-            Counts {
+            Positions {
                 open: count(tile, strip, open),
                 won: count(tile, strip, counted),
             }
@@ -84,7 +84,7 @@ fn settle(
                 bits[row] = or(not(has_reply), line);
                 counted[row] = and(and(real, not(finished)), xor(has_reply, flip));
             }
-            Counts {
+            Positions {
                 open: count(tile, strip, counted),
                 won: 0,
             }
@@ -92,13 +92,15 @@ fn settle(
     }
 }
 
-/// Counts the bits of a strip; when merging, once for each symmetry that fixes their position.
+/// Positions the bits of a strip; when merging, once for each symmetry that fixes their position.
 #[inline(always)]
 fn count(tile: &Tile, strip: usize, bits: &[Vector]) -> u64 {
     let mut total = ones(bits);
     if tile.task.merged {
         for symmetry in tile.task.tables.keys.stabiliser(tile.key).skip(1) {
-            let images = tile.rows().links.images[symmetry].numbers.as_flattened();
+            let images = tile.rows().transitions.images[symmetry]
+                .numbers
+                .as_flattened();
             let fixed_columns = tile.columns().fixed[symmetry][strip];
             for (row, (&bits, &image)) in bits.iter().zip(images).enumerate() {
                 if usize::from(image) == row {

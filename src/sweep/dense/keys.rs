@@ -1,7 +1,7 @@
 //! The fillings of the key, of which only one in each orbit is kept.
 
-use super::game::Game;
 use super::part::{ByCount, Filling, Part, count_of, counts};
+use super::subgame::Subgame;
 
 /// The index of the identity among a game's symmetries.
 pub const IDENTITY: usize = 0;
@@ -23,7 +23,7 @@ pub struct Keys {
 }
 
 impl Keys {
-    pub fn new(game: &Game, cells: Vec<usize>) -> Self {
+    pub fn new(game: &Subgame, cells: Vec<usize>) -> Self {
         let part = Part::new(game, cells);
         let symmetries = game.symmetries.len();
         let mut kept = ByCount::new(part.size(), |_| Vec::new());

@@ -8,7 +8,6 @@
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 mod bits;
-mod game;
 mod isa;
 mod kernel;
 mod keys;
@@ -22,6 +21,7 @@ mod path;
 mod plan;
 mod scratch;
 mod split;
+mod subgame;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -29,19 +29,19 @@ mod tile;
 
 use std::io;
 
-use self::game::Game;
 use self::pass::Pass;
 use self::path::Path;
 use self::plan::Plan;
 use self::split::Split;
-use self::tile::{Counts, Question};
-use super::{Job, MoveValue, Ply, Stopped, Value, Values};
+use self::subgame::Subgame;
+use self::tile::{Positions, Question};
+use super::{Job, MoveValue, Ply, PlyValues, Stopped, Value};
 use crate::budget::{Budget, Bytes, Exceeded, Progress};
 use crate::game::{Move, Setup, Variant};
 
 /// Whether this engine can do the job at all, given the memory.
 pub fn supports(variant: &Variant, job: Job) -> bool {
-    Game::of(variant, job).is_some_and(|game| Split::all(&game).next().is_some())
+    Subgame::of(variant, job).is_some_and(|game| Split::all(&game).next().is_some())
 }
 
 /// An upper bound on the bytes that the job holds at once.
@@ -66,7 +66,7 @@ pub fn sweep(
 pub fn solve(
     variant: &Variant,
     budget: &Budget,
-    on_ply: &mut dyn FnMut(Values) -> io::Result<()>,
+    on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
 ) -> Result<(), Stopped> {
     Engine::new(variant, budget).solve(on_ply)
 }
@@ -84,7 +84,7 @@ struct Engine<'a> {
     variant: &'a Variant,
     budget: &'a Budget,
     path: Path,
-    choose_split: &'a dyn Fn(&Game) -> Option<Split>,
+    choose_split: &'a dyn Fn(&Subgame) -> Option<Split>,
 }
 
 impl<'a> Engine<'a> {
@@ -111,9 +111,9 @@ impl<'a> Engine<'a> {
         };
         let (tables, mut workspace) = plan.start(self.path, self.budget)?;
         let mut pass = Pass::new(&tables, &mut workspace, Question::Reached, merged);
-        for ply in 0..=last {
-            let Counts { open, won } = pass.compute(ply, self.progress(1))?;
-            let links = open * (tables.cells - ply) as u64 - mirrored[ply];
+        for (ply, mirrored) in (0..=last).zip(mirrored) {
+            let Positions { open, won } = pass.compute(ply, self.progress(1))?;
+            let links = open * (tables.cells - ply) as u64 - mirrored;
             on_ply(Ply {
                 ply,
                 nodes: open + won,
@@ -129,7 +129,7 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn solve(&self, on_ply: &mut dyn FnMut(Values) -> io::Result<()>) -> Result<(), Stopped> {
+    fn solve(&self, on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>) -> Result<(), Stopped> {
         let (tables, mut workspace) = self.plan(Job::Solve)?.start(self.path, self.budget)?;
         let mut count = |question, plies: &mut dyn Iterator<Item = usize>| {
             let mut pass = Pass::new(&tables, &mut workspace, question, self.variant.merged);
@@ -154,7 +154,7 @@ impl<'a> Engine<'a> {
         )?;
         let forced = first.iter().zip(&second).rev();
         for (ply, (reached, (first, second))) in reached.iter().zip(forced).enumerate() {
-            on_ply(Values {
+            on_ply(PlyValues {
                 ply,
                 first_forces_win: first.open + won_by(0, ply, reached.won),
                 second_forces_win: second.open + won_by(1, ply, reached.won),
@@ -195,7 +195,7 @@ impl<'a> Engine<'a> {
     /// A job that this engine does not support is one that no memory would hold.
     fn plan(&self, job: Job) -> Result<Plan, Exceeded> {
         let plan = |game| (self.choose_split)(&game).map(|split| Plan::new(game, split, job));
-        Game::of(self.variant, job)
+        Subgame::of(self.variant, job)
             .and_then(plan)
             .ok_or(Exceeded::Memory {
                 needed: Bytes(u64::MAX),

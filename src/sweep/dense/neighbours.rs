@@ -28,18 +28,18 @@ pub fn change_columns(isa: impl Isa, tile: &mut Tile, Transposes { read, gathere
             }
             isa.transpose_bytes(&block, to);
         }
-        gather_columns::<false>(columns.links.steps(tile.task.step), read, gathered);
+        gather_columns::<false>(columns.transitions.steps(tile.task.step), read, gathered);
 
         for alike in tile.turned.chunk_by(|a, b| a.symmetry == b.symmetry) {
             let symmetry = alike[0].symmetry;
-            let images = &rows.links.images[symmetry].numbers[first / GROUP..];
+            let images = &rows.transitions.images[symmetry].numbers[first / GROUP..];
             for (strip, to) in read[..strips].iter_mut().enumerate() {
                 for (numbers, to) in images.iter().zip(groups_mut(&mut block)) {
                     *to = isa.transpose_bits(gather_rows(alike, strip * strip_len, numbers));
                 }
                 isa.transpose_bytes(&block, to);
             }
-            gather_columns::<true>(&columns.links.images[symmetry], read, gathered);
+            gather_columns::<true>(&columns.transitions.images[symmetry], read, gathered);
         }
 
         for (strip, from) in tile.bits.chunks_exact_mut(strip_len).zip(&*gathered) {
@@ -104,7 +104,7 @@ fn gather_columns<const KEEP: bool>(gather: &Gather, from: &[Block], to: &mut [B
 /// ORs into one strip the neighbours that lie in the same columns.
 #[inline(always)]
 pub fn keep_columns(tile: &mut Tile, strip: usize) {
-    let steps = tile.rows().links.steps(tile.task.step);
+    let steps = tile.rows().transitions.steps(tile.task.step);
     // A backward pass may start before the board is full, with moves but no tile that they lead to.
     let each = if tile.by_row.is_empty() {
         0

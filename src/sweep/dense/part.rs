@@ -3,7 +3,7 @@
 //! A *filling* puts marks on the cells of a part. Fillings with the same number of marks of each
 //! side form a *class*, and are numbered from 0 within it.
 
-use super::game::Game;
+use super::subgame::Subgame;
 
 /// The marks of each side, a bit for each cell of the part.
 pub type Filling = [u16; 2];
@@ -107,7 +107,7 @@ pub struct Part {
 
 impl Part {
     /// `cells` must be a union of orbits of the game's symmetries.
-    pub fn new(game: &Game, cells: Vec<usize>) -> Self {
+    pub fn new(game: &Subgame, cells: Vec<usize>) -> Self {
         let size = cells.len();
         let sets = || 0..1u16 << size;
         let mut part = Self {

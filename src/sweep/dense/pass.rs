@@ -13,7 +13,7 @@ use super::part::{ByCount, Count, Direction, Filling, Step, count_of};
 use super::path::Path;
 use super::scratch::Scratch;
 use super::tables::Tables;
-use super::tile::{Counts, KeyNeighbour, Question, Task, Tile};
+use super::tile::{KeyNeighbour, Positions, Question, Task, Tile};
 
 /// A batch of fewer vectors is done sooner than another thread wakes.
 const SHARED_FROM: usize = 2048;
@@ -71,10 +71,10 @@ impl<'a> Pass<'a> {
         &mut self,
         ply: usize,
         mut on_batch: impl FnMut(u64) -> Result<(), E>,
-    ) -> Result<Counts, E> {
+    ) -> Result<Positions, E> {
         let task = self.task(ply);
         let mut batches = self.tables.layout().batches(ply);
-        let mut counts = Counts::default();
+        let mut counts = Positions::default();
         for key in self.tables.layout().order(task.step.direction) {
             let batch = &mut batches[key];
             if batch.len > 0 {
@@ -144,7 +144,7 @@ impl<'a> Pass<'a> {
         }
     }
 
-    fn fill_batch(&mut self, task: &Task, key: Count, batch: &Batch) -> Counts {
+    fn fill_batch(&mut self, task: &Task, key: Count, batch: &Batch) -> Positions {
         let Workspace {
             path,
             ring,
@@ -176,14 +176,14 @@ impl<'a> Pass<'a> {
             let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
             std::iter::from_fn(next)
                 .map(|(matrix, key, bits)| sources.fill(task, matrix, key, bits, *path, scratch))
-                .fold(Counts::default(), |a, b| a + b)
+                .fold(Positions::default(), |a, b| a + b)
         };
         match &mut scratch[..] {
             [first, ..] if batch.len < SHARED_FROM => work(first),
             all => all
                 .par_iter_mut()
                 .map(work)
-                .reduce(Counts::default, |a, b| a + b),
+                .reduce(Positions::default, |a, b| a + b),
         }
     }
 }
@@ -232,7 +232,7 @@ impl Sources<'_> {
         bits: &mut [Vector],
         path: Path,
         scratch: &mut Scratch,
-    ) -> Counts {
+    ) -> Positions {
         let Tables { keys, row_part, .. } = task.tables;
         let row = matrix.shape.row;
         let neighbour = |filling| {

@@ -5,7 +5,7 @@ use super::avx2::Avx2;
 use super::isa::Plain;
 use super::kernel;
 use super::scratch::Scratch;
-use super::tile::{Counts, Tile};
+use super::tile::{Positions, Tile};
 
 /// A set of instructions that this processor has. Only [`Self::available`] makes one.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl Path {
     }
 
     #[allow(unsafe_code)]
-    pub fn fill(self, tile: Tile, scratch: &mut Scratch) -> Counts {
+    pub fn fill(self, tile: Tile, scratch: &mut Scratch) -> Positions {
         match self.0 {
             Instructions::Plain => kernel::fill(Plain, tile, scratch),
             // SAFETY: `available` makes this path only after detecting the features it enables.
@@ -56,12 +56,12 @@ impl Path {
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,popcnt")]
-fn fill_avx2(tile: Tile, scratch: &mut Scratch) -> Counts {
+fn fill_avx2(tile: Tile, scratch: &mut Scratch) -> Positions {
     kernel::fill(Avx2::new(), tile, scratch)
 }
 
 #[cfg(target_arch = "x86_64")]
 #[target_feature(enable = "avx2,popcnt,avx512vl,avx512vpopcntdq")]
-fn fill_avx512(tile: Tile, scratch: &mut Scratch) -> Counts {
+fn fill_avx512(tile: Tile, scratch: &mut Scratch) -> Positions {
     kernel::fill(Avx2::new(), tile, scratch)
 }

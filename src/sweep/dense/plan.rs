@@ -1,7 +1,6 @@
 //! A job worked out as far as its memory, before anything large is allocated.
 
 use super::bits::Vector;
-use super::game::Game;
 use super::keys::Keys;
 use super::layout::Layout;
 use super::part::{Direction, fillings_with};
@@ -9,12 +8,13 @@ use super::pass::Workspace;
 use super::path::Path;
 use super::scratch::Scratch;
 use super::split::Split;
+use super::subgame::Subgame;
 use super::tables::Tables;
 use crate::budget::{Budget, Bytes, Exceeded, Progress};
 use crate::sweep::Job;
 
 pub struct Plan {
-    pub game: Game,
+    pub game: Subgame,
     /// The deepest ply that the job can need.
     pub last: usize,
     split: Split,
@@ -23,7 +23,7 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(game: Game, split: Split, job: Job) -> Self {
+    pub fn new(game: Subgame, split: Split, job: Job) -> Self {
         let (depth, directions): (_, &[Direction]) = match job {
             Job::Sweep { depth } => (depth, &[Direction::Forward]),
             Job::Solve => (None, &[Direction::Forward, Direction::Backward]),

@@ -12,8 +12,8 @@
 //! ```
 
 use super::bits::{BLOCK_ROWS, STRIP_COLUMNS};
-use super::game::Game;
 use super::part::{counts, fillings_with};
+use super::subgame::Subgame;
 
 /// A class of fillings must be numbered in 16 bits, which holds up to 12 cells.
 const MOST_KEY_CELLS: usize = 12;
@@ -34,7 +34,7 @@ pub struct Split {
 
 impl Split {
     /// The cheapest split, or `None` if the game has too many cells for any.
-    pub fn best(game: &Game) -> Option<Self> {
+    pub fn best(game: &Subgame) -> Option<Self> {
         Self::all(game)
             .map(|split| (split.cost(game), split))
             .min_by(|a, b| a.0.total_cmp(&b.0))
@@ -42,7 +42,7 @@ impl Split {
     }
 
     /// One split for each combination of sizes that the orbits allow.
-    pub fn all(game: &Game) -> impl Iterator<Item = Self> + use<> {
+    pub fn all(game: &Subgame) -> impl Iterator<Item = Self> + use<> {
         let orbits = orbits(game);
         (0..=MOST_KEY_CELLS)
             .flat_map(|key| (0..=MOST_SIDE_CELLS).map(move |rows| (key, rows)))
@@ -57,7 +57,7 @@ impl Split {
     }
 
     /// The time of a pass, in units of the time that one bit of a tile takes.
-    fn cost(&self, game: &Game) -> f64 {
+    fn cost(&self, game: &Subgame) -> f64 {
         let (rows, columns) = (self.rows.len(), self.columns.len());
         let kept = self.keys(game) / 3f64.powi(self.key.len() as i32);
         let keys = by_lead(self.key.len(), |size| (size as f64 * kept).ceil() as usize);
@@ -75,7 +75,7 @@ impl Split {
     }
 
     /// How many fillings of the key differ up to symmetry, by Burnside's lemma.
-    fn keys(&self, game: &Game) -> f64 {
+    fn keys(&self, game: &Subgame) -> f64 {
         let fixed_by = |symmetry: &Vec<usize>| {
             let leads_its_cycle = |&&cell: &&usize| {
                 std::iter::successors(Some(symmetry[cell]), |&next| Some(symmetry[next]))
@@ -112,7 +112,7 @@ fn legal(parts: [&[f64]; 3]) -> f64 {
 }
 
 /// The orbits of the cells, largest first.
-fn orbits(game: &Game) -> Vec<Vec<usize>> {
+fn orbits(game: &Subgame) -> Vec<Vec<usize>> {
     let mut orbits = Vec::new();
     for cell in 0..game.cells() {
         let mut orbit: Vec<usize> = game.symmetries.iter().map(|image| image[cell]).collect();

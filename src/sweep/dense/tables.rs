@@ -1,11 +1,11 @@
 //! Everything that is worked out once for a game and shared by all plies and passes.
 
 use super::bits::{GROUP, STRIP_COLUMNS, Vector, and, column_mask};
-use super::game::Game;
 use super::keys::Keys;
 use super::layout::Layout;
 use super::part::{ByCount, Count, Direction, Filling, Part, Step, bits, counts, fillings_with};
 use super::split::{MOST_SIDE_CELLS, Split};
+use super::subgame::Subgame;
 
 /// The numbers of [`GROUP`] fillings.
 pub type Numbers = [u16; GROUP];
@@ -36,13 +36,13 @@ impl Gather {
 }
 
 /// Where moves and symmetries take the fillings of one class of rows or columns.
-pub struct Links {
+pub struct Transitions {
     steps: [[Gather; 2]; 2],
     pub images: Vec<Gather>,
 }
 
-impl Links {
-    fn new(game: &Game, part: &Part, class: &[Filling]) -> Self {
+impl Transitions {
+    fn new(game: &Subgame, part: &Part, class: &[Filling]) -> Self {
         let steps = [Direction::Forward, Direction::Backward].map(|direction| {
             [0, 1].map(|side| {
                 let step = Step { direction, side };
@@ -91,12 +91,12 @@ impl MarkSets {
 
 pub struct RowClass {
     pub len: usize,
-    pub links: Links,
+    pub transitions: Transitions,
     pub marks: [MarkSets; 2],
 }
 
 pub struct ColumnClass {
-    pub links: Links,
+    pub transitions: Transitions,
     /// The columns that are not padding.
     pub real: Vec<Vector>,
     /// For each side and each of its lines, the columns that hold their share of it.
@@ -106,7 +106,7 @@ pub struct ColumnClass {
 }
 
 impl ColumnClass {
-    fn new(game: &Game, part: &Part, class: &[Filling]) -> Self {
+    fn new(game: &Subgame, part: &Part, class: &[Filling]) -> Self {
         let real = column_mask(class.iter().map(|_| true));
         let holding = [0, 1].map(|side| {
             let marked = |cell| column_mask(class.iter().map(|marks| marks[side] >> cell & 1 == 1));
@@ -130,7 +130,7 @@ impl ColumnClass {
             )
         };
         Self {
-            links: Links::new(game, part, class),
+            transitions: Transitions::new(game, part, class),
             fixed: (0..game.symmetries.len()).map(fixed).collect(),
             real,
             holding,
@@ -157,7 +157,7 @@ pub struct Tables {
 }
 
 impl Tables {
-    pub fn new(game: &Game, split: Split, keys: Keys) -> Self {
+    pub fn new(game: &Subgame, split: Split, keys: Keys) -> Self {
         let row_part = Part::new(game, split.rows);
         let column_part = Part::new(game, split.columns);
         let (rows, columns) = rayon::join(
@@ -166,7 +166,7 @@ impl Tables {
                     let class = &row_part.classes[count];
                     RowClass {
                         len: class.len(),
-                        links: Links::new(game, &row_part, class),
+                        transitions: Transitions::new(game, &row_part, class),
                         marks: [0, 1].map(|side| MarkSets::new(&row_part, class, side)),
                     }
                 })
@@ -202,7 +202,7 @@ impl Tables {
     }
 
     /// What the tables will hold besides the keys.
-    pub fn bytes(game: &Game, split: &Split) -> usize {
+    pub fn bytes(game: &Subgame, split: &Split) -> usize {
         let symmetries = game.symmetries.len();
         let part = |cells: usize| {
             let links = |count @ [first, second]: Count| {

@@ -26,13 +26,13 @@ fn rows<T>(run: impl FnOnce(&mut dyn FnMut(T) -> io::Result<()>) -> Result<(), S
     rows
 }
 
-fn best_split(game: &Game) -> Vec<Split> {
+fn best_split(game: &Subgame) -> Vec<Split> {
     vec![Split::best(game).unwrap()]
 }
 
 /// Small boards do best without a key, so only other splits reach the code that uses symmetry.
 /// Large keys make many tiny tiles, which take long.
-fn many_splits(game: &Game) -> Vec<Split> {
+fn many_splits(game: &Subgame) -> Vec<Split> {
     let quick = |split: &Split| {
         let even = split.rows.len().abs_diff(split.columns.len()) <= 4;
         game.cells() <= 9 || (even && matches!(split.key.len(), 0 | 2 | 4))
@@ -42,13 +42,13 @@ fn many_splits(game: &Game) -> Vec<Split> {
     splits
 }
 
-type Splits = fn(&Game) -> Vec<Split>;
+type Splits = fn(&Subgame) -> Vec<Split>;
 
 fn on_every_path(variant: &Variant, job: Job, splits: Splits, check: impl Fn(&Engine, &str)) {
     let budget = Budget::new(u64::MAX);
-    for split in splits(&Game::of(variant, job).unwrap()) {
+    for split in splits(&Subgame::of(variant, job).unwrap()) {
         for path in Path::available() {
-            let choose_split = &|_: &Game| Some(split.clone());
+            let choose_split = &|_: &Subgame| Some(split.clone());
             let engine = Engine {
                 variant,
                 budget: &budget,

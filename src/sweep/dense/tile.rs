@@ -28,14 +28,14 @@ impl Question {
 
 /// Positions that answer a [`Question`] with yes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts {
+pub struct Positions {
     /// Those without a complete line.
     pub open: u64,
     /// Those just won by the side that moved last. Only [`Question::Reached`] counts them.
     pub won: u64,
 }
 
-impl Counts {
+impl Positions {
     pub fn map(self, change: impl Fn(u64) -> u64) -> Self {
         Self {
             open: change(self.open),
@@ -44,7 +44,7 @@ impl Counts {
     }
 }
 
-impl Add for Counts {
+impl Add for Positions {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {

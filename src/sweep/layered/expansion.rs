@@ -2,13 +2,10 @@
 
 use std::io;
 
-use rayon::prelude::*;
-
 use super::memory::partitioning;
-use crate::budget::{Budget, Exceeded, Progress, Silent};
+use crate::budget::{Budget, Exceeded, Progress, Silent, threads};
+use crate::expansion::{Chunk, KeySet, Partitioning};
 use crate::game::{Bits, Marks, Position, Rules, Side, Variant};
-use crate::sweep::chunk::Chunk;
-use crate::sweep::partition::{KeySet, Partitioning};
 use crate::sweep::{Job, Ply, Stopped};
 
 /// The keys of one ply. Chunk `p` holds the children that partition `p` found.
@@ -86,9 +83,7 @@ impl<'a, B: Bits> Expansion<'a, B> {
     ) -> Result<Vec<Layer<B>>, Stopped> {
         let (root, _) = self.rules.key(self.start.marks);
         let (chunk, mut found) = self.classify(&[root], 0)?;
-        let mut first: Layer<B> = (0..self.partitioning.count())
-            .map(|_| Chunk::EMPTY)
-            .collect();
+        let mut first = Chunk::empty_ones(self.partitioning.count());
         first[self.partitioning.of_family(root.mover)] = chunk;
         let mut layers = vec![first];
         loop {
@@ -111,18 +106,20 @@ impl<'a, B: Bits> Expansion<'a, B> {
     }
 
     fn next_layer(&self, layers: &[Layer<B>]) -> Result<(Layer<B>, Found), Exceeded> {
-        let scratch = || (KeySet::with_capacity(0), Vec::new());
-        let results: Vec<(Chunk<B>, Found)> = (0..self.partitioning.count())
-            .into_par_iter()
-            .with_max_len(16)
-            .map_init(scratch, |(children, parents), partition| {
-                self.expand(layers, partition, children, parents)
-            })
-            .collect::<Result<_, _>>()?;
-        let found = results
-            .iter()
-            .fold(Found::default(), |sum, &(_, found)| sum.plus(found));
-        Ok((results.into_iter().map(|(chunk, _)| chunk).collect(), found))
+        let mut layer = Chunk::empty_ones(self.partitioning.count());
+        let mut found = vec![Found::default(); layer.len()];
+        threads::share(
+            &mut layer.iter_mut().zip(&mut found).enumerate(),
+            &|tasks| {
+                let (mut children, mut parents) = (KeySet::with_capacity(0), Vec::new());
+                for (partition, (chunk, found)) in tasks {
+                    (*chunk, *found) =
+                        self.expand(layers, partition, &mut children, &mut parents)?;
+                }
+                Ok(())
+            },
+        )?;
+        Ok((layer, found.into_iter().fold(Found::default(), Found::plus)))
     }
 
     /// Expands one partition of the last layer. `children` and `parents` are only reused memory.

@@ -1,8 +1,8 @@
 //! What the layered engine will hold, worked out before it starts.
 
+use crate::expansion::{KeySet, Partitioning};
 use crate::game::{Census, Marks, Variant, with_bits};
 use crate::sweep::Job;
-use crate::sweep::partition::{KeySet, Partitioning};
 
 /// How many times its fair share of a ply the largest partition is allowed for. Shallow plies
 /// have few families, which spread unevenly.

@@ -4,17 +4,17 @@ mod expansion;
 mod memory;
 mod retrograde;
 mod score;
-mod solution;
+mod solver;
 
 use std::io;
 
 pub use memory::memory;
 
-use super::{Job, MoveValue, Ply, Stopped, Values};
+use super::{Job, MoveValue, Ply, PlyValues, Stopped};
 use crate::budget::Budget;
 use crate::game::{Setup, Variant, with_bits};
 use expansion::Expansion;
-use solution::Solution;
+use solver::Solver;
 
 /// Gives each ply that has a position to `on_ply`, in ascending order.
 pub fn sweep(
@@ -32,11 +32,11 @@ pub fn sweep(
 pub fn solve(
     variant: &Variant,
     budget: &Budget,
-    on_ply: &mut dyn FnMut(Values) -> io::Result<()>,
+    on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
 ) -> Result<(), Stopped> {
     with_bits!(variant.board.cells(), B => {
-        let solution = Solution::<B>::find(variant, Job::Solve, budget)?;
-        Ok(solution.values().into_iter().try_for_each(on_ply)?)
+        let solver = Solver::<B>::find(variant, Job::Solve, budget)?;
+        Ok(solver.values()?.into_iter().try_for_each(on_ply)?)
     })
 }
 
@@ -47,6 +47,6 @@ pub fn solve_from(
     budget: &Budget,
 ) -> Result<Vec<MoveValue>, Stopped> {
     with_bits!(variant.board.cells(), B => {
-        Ok(Solution::<B>::find(variant, Job::SolveFrom(setup), budget)?.first_moves())
+        Ok(Solver::<B>::find(variant, Job::SolveFrom(setup), budget)?.first_moves())
     })
 }

@@ -4,10 +4,10 @@
 //! one child is lost, and lost when its last child is won. What is never decided is a draw.
 
 use super::score::Score;
-use crate::budget::{Budget, Exceeded, Progress, Silent, filled};
+use crate::budget::{Budget, Exceeded, Progress, Silent, filled, threads};
+use crate::expansion::KeySet;
 use crate::game::{Bits, Marks, Position, Rules, Side};
 use crate::sweep::Value;
-use crate::sweep::partition::KeySet;
 
 /// The positions with one side to move.
 pub(super) struct Retrograde<B> {
@@ -26,18 +26,19 @@ impl<B: Bits> Retrograde<B> {
         rules: &Rules<B>,
         budget: &Budget,
     ) -> Result<[Vec<Score>; 2], Exceeded> {
-        let (first, second) = rayon::join(
-            || Self::new(&keys[0], Side::First, rules),
-            || Self::new(&keys[1], Side::Second, rules),
+        let (mut first, mut second) = (Err(Exceeded::Time), Err(Exceeded::Time));
+        threads::both(
+            &mut || first = Self::new(&keys[0], Side::First, rules),
+            &mut || second = Self::new(&keys[1], Side::Second, rules),
         );
         let (mut first, mut second) = (first?, second?);
         while !first.fresh.is_empty() || !second.fresh.is_empty() {
             budget.check_time()?;
             // Everything in one round has the same score, so each side can take it in at once.
             let (from_first, from_second) = (first.take_fresh(), second.take_fresh());
-            rayon::join(
-                || first.learn(&from_second, rules, budget),
-                || second.learn(&from_first, rules, budget),
+            threads::both(
+                &mut || first.learn(&from_second, rules, budget),
+                &mut || second.learn(&from_first, rules, budget),
             );
         }
         Ok([first.scores, second.scores])

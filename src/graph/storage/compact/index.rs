@@ -1,8 +1,9 @@
 //! Finding a position among the nodes, for games in which one can come back.
 
-use crate::budget::{Exceeded, Probe, filled};
+use super::packed_nodes::PackedNodes;
+use crate::budget::{Counters, Exceeded, Probe, filled};
 use crate::game::{Bits, Position};
-use crate::graph::{Node, Slot};
+use crate::graph::Slot;
 
 const FREE: Slot = Slot::MAX;
 
@@ -29,38 +30,39 @@ impl SlotIndex {
     /// Takes in the nodes that were added since the last call.
     pub fn cover<B: Bits>(
         &mut self,
-        nodes: &[Node<B>],
-        probe: &mut impl Probe,
+        nodes: &PackedNodes,
+        counters: &mut Counters,
     ) -> Result<(), Exceeded> {
         if Self::entries_for(nodes.len()) > self.table.len() {
             *self = Self::default();
             self.table = filled(FREE, Self::entries_for(nodes.len()))?;
         }
-        probe.nodes(nodes.len() - self.covered);
-        for (slot, node) in nodes.iter().enumerate().skip(self.covered) {
-            let mut at = self.home(&node.identity());
+        counters.nodes(nodes.len() - self.covered);
+        for slot in self.covered as Slot..nodes.len() as Slot {
+            let mut at = self.home(&nodes.get::<B>(slot).identity());
             while self.table[at] != FREE {
                 at = (at + 1) & (self.table.len() - 1);
             }
-            self.table[at] = slot as Slot;
+            self.table[at] = slot;
         }
         self.covered = nodes.len();
         Ok(())
     }
 
+    #[inline]
     pub fn find<B: Bits>(
         &self,
-        nodes: &[Node<B>],
+        nodes: &PackedNodes,
         position: &Position<B>,
-        probe: &mut impl Probe,
+        counters: &mut Counters,
     ) -> Option<Slot> {
         if self.covered == 0 {
             return None;
         }
         let mut at = self.home(position);
         while self.table[at] != FREE {
-            probe.comparisons(1);
-            if nodes[self.table[at] as usize].identity() == *position {
+            counters.comparisons(1);
+            if nodes.get(self.table[at]).identity() == *position {
                 return Some(self.table[at]);
             }
             at = (at + 1) & (self.table.len() - 1);

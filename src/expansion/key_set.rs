@@ -1,45 +1,7 @@
-//! Expanding a ply in parallel, for the layered engine and the `compact` storage alike.
-//!
-//! Parents are split by [`Rules::family`]. Equal children then come from one partition only, so
-//! each partition finds its distinct children alone, without locks, in a table that stays in cache.
+//! The table in which a partition finds its distinct children.
 
 use crate::budget::{Probe, Silent};
-use crate::game::{Bits, Marks, Rules};
-
-/// A way to split parents. It depends on the size of the job and never on the number of threads.
-#[derive(Clone, Copy, Debug)]
-pub struct Partitioning {
-    bits: u32,
-}
-
-impl Partitioning {
-    /// Enough partitions to keep the tables small when `moves` moves are tried.
-    pub fn for_moves(moves: usize) -> Self {
-        let bits = match moves {
-            // Not worth waking another thread.
-            ..32_768 => 0,
-            _ => (moves >> 15).ilog2().clamp(5, 10),
-        };
-        Self { bits }
-    }
-
-    pub fn count(self) -> usize {
-        1 << self.bits
-    }
-
-    /// The partition that expands `parent`.
-    #[inline]
-    pub fn of<B: Bits>(self, rules: &Rules<B>, parent: Marks<B>) -> usize {
-        self.of_family(rules.family(parent))
-    }
-
-    /// The partition that finds every child whose key has `mover` to move.
-    #[inline]
-    pub fn of_family<B: Bits>(self, mover: B) -> usize {
-        let hash = mover.digest().wrapping_mul(0xA076_1D64_78BD_642F);
-        (hash >> 32 >> (32 - self.bits)) as usize
-    }
-}
+use crate::game::{Bits, Marks};
 
 /// Distinct keys, numbered in the order of their first insertion.
 #[derive(Clone, Debug)]

@@ -2,59 +2,57 @@
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::expansion::{Expansion, Layer};
 use super::retrograde::Retrograde;
 use super::score::Score;
-use crate::budget::{Budget, Exceeded, Progress, Silent};
+use crate::budget::{Budget, Exceeded, Progress, Silent, threads};
+use crate::expansion::{Chunk, KeySet};
 use crate::game::{Bits, Position, Side, Variant};
-use crate::sweep::chunk::Chunk;
-use crate::sweep::partition::KeySet;
-use crate::sweep::{Job, MoveValue, Stopped, Value, Values};
+use crate::sweep::{Job, MoveValue, PlyValues, Stopped, Value};
 
 /// A score for each key of a chunk. Atomic because every partition writes its own column.
 type Scores = Vec<AtomicU16>;
 
-pub(super) struct Solution<'a, B> {
+pub(super) struct Solver<'a, B> {
     expansion: Expansion<'a, B>,
     layers: Vec<Layer<B>>,
     /// By ply, then by chunk.
     scores: Vec<Vec<Scores>>,
 }
 
-impl<'a, B: Bits> Solution<'a, B> {
+impl<'a, B: Bits> Solver<'a, B> {
     pub fn find(variant: &Variant, job: Job, budget: &'a Budget) -> Result<Self, Stopped> {
         let expansion = Expansion::new(variant, job, budget);
         let layers = expansion.run(&mut |_| Ok(()))?;
-        let scores = (layers.iter().enumerate())
-            .map(|(ply, layer)| {
-                layer
-                    .par_iter()
-                    .map(|chunk| score_finished(&expansion, chunk, ply))
-                    .collect()
-            })
-            .collect();
-        let solution = Self {
+        let mut scores = Vec::new();
+        for (ply, layer) in layers.iter().enumerate() {
+            let mut of_chunks = Vec::new();
+            of_chunks.resize_with(layer.len(), Scores::new);
+            threads::share(&mut layer.iter().zip(&mut of_chunks), &|chunks| {
+                for (chunk, scores) in chunks {
+                    *scores = score_finished(&expansion, chunk, ply);
+                }
+                Ok(())
+            })?;
+            scores.push(of_chunks);
+        }
+        let solver = Self {
             expansion,
             layers,
             scores,
         };
-        let first_moving = solution
-            .expansion
-            .first_moving_ply
-            .min(solution.layers.len());
-        solution.score_moving_plies(first_moving)?;
-        for ply in (0..first_moving.min(solution.layers.len() - 1)).rev() {
-            (0..solution.expansion.partitioning.count())
-                .into_par_iter()
-                .with_max_len(16)
-                .try_for_each_init(
-                    || KeySet::with_capacity(0),
-                    |children, partition| solution.score_parents(ply, partition, children),
-                )?;
+        let first_moving = solver.expansion.first_moving_ply.min(solver.layers.len());
+        solver.score_moving_plies(first_moving)?;
+        for ply in (0..first_moving.min(solver.layers.len() - 1)).rev() {
+            threads::share(&mut (0..solver.layers[ply].len()), &|partitions| {
+                let mut children = KeySet::with_capacity(0);
+                for partition in partitions {
+                    solver.score_parents(ply, partition, &mut children)?;
+                }
+                Ok(())
+            })?;
         }
-        Ok(solution)
+        Ok(solver)
     }
 
     /// Scores one partition of a ply in which marks are placed. `children` is only reused memory.
@@ -91,41 +89,30 @@ impl<'a, B: Bits> Solution<'a, B> {
     }
 
     fn score_moving_plies(&self, first: usize) -> Result<(), Exceeded> {
-        let chunks = |side: Side| {
-            (first..self.layers.len())
-                .filter(move |&ply| self.expansion.turn(ply) == side)
-                .flat_map(|ply| self.layers[ply].iter().zip(&self.scores[ply]))
-        };
-        let sides = [Side::First, Side::Second];
-        let keys = sides.map(|side| chunks(side).map(|(chunk, _)| &chunk.keys[..]).collect());
+        let side = |ply| self.expansion.turn(ply) as usize;
+        let mut keys = [Vec::new(), Vec::new()];
+        for ply in first..self.layers.len() {
+            for chunk in &self.layers[ply] {
+                keys[side(ply)].push(&chunk.keys[..]);
+            }
+        }
         let solved = Retrograde::solve(keys, &self.expansion.rules, self.expansion.budget)?;
-        for (side, solved) in sides.into_iter().zip(solved) {
-            for (score, solved) in chunks(side).flat_map(|(_, scores)| scores).zip(solved) {
+        let mut solved = solved.map(Vec::into_iter);
+        for ply in first..self.layers.len() {
+            for (score, solved) in self.scores[ply]
+                .iter()
+                .flatten()
+                .zip(&mut solved[side(ply)])
+            {
                 score.store(solved.0, Relaxed);
             }
         }
         Ok(())
     }
 
-    pub fn values(&self) -> Vec<Values> {
-        let row = |(ply, chunks): (usize, &Vec<Scores>)| {
-            let mut counts = [0; 3];
-            for score in chunks.iter().flatten() {
-                counts[Score(score.load(Relaxed)).value() as usize] += 1;
-            }
-            let mut wins = [counts[Value::Win as usize], counts[Value::Loss as usize]];
-            if self.expansion.turn(ply) == Side::Second {
-                wins.reverse();
-            }
-            let [first_forces_win, second_forces_win] = wins;
-            Values {
-                ply,
-                first_forces_win,
-                second_forces_win,
-                drawn: counts[Value::Draw as usize],
-            }
-        };
-        self.scores.par_iter().enumerate().map(row).collect()
+    /// The start must have been the empty board.
+    pub fn values(&self) -> Result<Vec<PlyValues>, Exceeded> {
+        count_values(&self.scores)
     }
 
     /// The moves of the starting position, which must be unfinished.
@@ -136,7 +123,7 @@ impl<'a, B: Bits> Solution<'a, B> {
             partitioning,
             ..
         } = &self.expansion;
-        let value = |(played, child): (_, Position<B>)| {
+        let value = |played, child: Position<B>| {
             let (key, _) = rules.key(child.marks);
             let chunk = partitioning.of_family(key.mover);
             let place = self.layers.get(1)?[chunk]
@@ -150,7 +137,11 @@ impl<'a, B: Bits> Solution<'a, B> {
                 plies: score.plies(),
             })
         };
-        rules.moves(*start).into_iter().filter_map(value).collect()
+        let mut moves = Vec::new();
+        rules.visit_moves(*start, &mut |played, child| {
+            moves.extend(value(played, child))
+        });
+        moves
     }
 }
 
@@ -165,4 +156,29 @@ fn score_finished<B: Bits>(expansion: &Expansion<B>, chunk: &Chunk<B>, ply: usiz
         AtomicU16::new(outcome.map_or(Score::DRAW, Score::of_finished).0)
     };
     chunk.keys.iter().enumerate().map(score).collect()
+}
+
+fn count_values(scores: &[Vec<Scores>]) -> Result<Vec<PlyValues>, Exceeded> {
+    let mut rows = vec![PlyValues::default(); scores.len()];
+    threads::share(&mut scores.iter().zip(&mut rows).enumerate(), &|plies| {
+        for (ply, (chunks, row)) in plies {
+            let mut counts = [0; 3];
+            for score in chunks.iter().flatten() {
+                counts[Score(score.load(Relaxed)).value() as usize] += 1;
+            }
+            let mut wins = [counts[Value::Win as usize], counts[Value::Loss as usize]];
+            if Side::at_ply(ply) == Side::Second {
+                wins.reverse();
+            }
+            let [first_forces_win, second_forces_win] = wins;
+            *row = PlyValues {
+                ply,
+                first_forces_win,
+                second_forces_win,
+                drawn: counts[Value::Draw as usize],
+            };
+        }
+        Ok(())
+    })?;
+    Ok(rows)
 }

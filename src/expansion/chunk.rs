@@ -25,6 +25,12 @@ impl<B: Bits> Chunk<B> {
         starts: Vec::new(),
     };
 
+    pub fn empty_ones(count: usize) -> Vec<Self> {
+        let mut chunks = Vec::new();
+        chunks.resize_with(count, || Self::EMPTY);
+        chunks
+    }
+
     /// Sorts `keys` by their `columns`, stably. Column `partitions` is that of the finished games.
     pub fn sorted(keys: &[Marks<B>], columns: &[u16], partitions: usize) -> Result<Self, Exceeded> {
         if keys.is_empty() {

@@ -7,7 +7,7 @@ use crate::sweep::Job;
 const MOST_CELLS: usize = 28;
 
 /// The empty cells are numbered from 0, and side 0 is the one that moves first among them.
-pub struct Game {
+pub struct Subgame {
     pub squares: Vec<Square>,
     /// For each side, the sets of cells that complete a line.
     pub lines: [Vec<u32>; 2],
@@ -16,7 +16,7 @@ pub struct Game {
     pub symmetries: Vec<Vec<usize>>,
 }
 
-impl Game {
+impl Subgame {
     /// `None` if tokens can move, or too many cells are empty.
     pub fn of(variant: &Variant, job: Job) -> Option<Self> {
         let board = variant.board;
