@@ -125,7 +125,7 @@ impl Part {
                 .iter()
                 .map(|&cell| part.select(1 << symmetry[cell]))
                 .collect();
-            let image = |set| bits(set).map(|bit| moved[bit as usize]).sum();
+            let image = |set| bits(set).map(|bit| moved[bit as usize]).sum::<u16>();
             part.images.push(sets().map(image).collect());
         }
         for first in sets() {
