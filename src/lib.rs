@@ -53,11 +53,14 @@ mod script;
 mod sweep;
 mod table;
 
+pub use count::{PlyCount, count};
 pub use error::Error;
-pub use game::{Board, BoardError, Movement, Variant};
+pub use game::{Board, BoardError, Movement, Outcome, Side, Variant};
 pub use graph::{Count, StorageKind};
-pub use script::hw8::{Interpreter, Settings};
-pub use sweep::{Engine, Ply, sweep};
+pub use num_bigint::BigUint;
+pub use script::hw8::{GraphNode, Interpreter, Settings};
+pub use script::sheet10::Sheet10Game;
+pub use sweep::{Engine, Ply, PlyValues, Solution, solve, sweep};
 
 // What the `noughts` program is made of. These two are not part of the library's interface.
 #[doc(hidden)]

@@ -27,7 +27,6 @@ use crate::game::Board;
 ///
 /// # Errors
 /// If the board is out of reach, which is found out before the counting starts.
-#[allow(dead_code)]
 pub fn count(board: Board, depth: Option<usize>) -> Result<Vec<PlyCount>, Error> {
     let budget = Budget::default();
     let plan = Plan::new(board, depth, &budget).map_err(Error::unfit)?;

@@ -34,7 +34,6 @@ pub fn sweep(variant: &Variant, engine: Engine, depth: Option<usize>) -> Result<
 ///
 /// # Errors
 /// If the game cannot fit, which is found out before any work is done, or if `engine` cannot play it.
-#[allow(dead_code)]
 pub fn solve(variant: &Variant, engine: Engine) -> Result<Solution, Error> {
     let plies = run(variant, Job::Solve, engine, Plan::solve)?;
     Ok(Solution {

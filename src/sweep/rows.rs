@@ -50,7 +50,6 @@ pub struct PlyValues {
 }
 
 /// A solved game.
-#[allow(dead_code)]
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Solution {

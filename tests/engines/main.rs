@@ -5,6 +5,7 @@ mod common;
 
 mod counting;
 mod forecasts;
+mod library;
 mod limits;
 mod model;
 mod scripts;

@@ -9,7 +9,6 @@ mod render;
 mod session;
 
 pub use command::Command;
-#[allow(unused_imports)]
 pub use interpreter::{GraphNode, Interpreter};
 pub use refusal::{Failure, Refusal};
 pub use session::{Session, Settings};

@@ -1,7 +1,6 @@
 //! Sheet 10: one game of n in a row on an r×c grid, given as three sizes and a list of moves.
 
 mod game;
-#[allow(dead_code)]
 mod library;
 pub(super) mod phrases;
 pub(super) mod reader;
@@ -9,6 +8,5 @@ pub(super) mod reader;
 mod referee;
 
 pub use game::{Game, Sizes, mark};
-#[allow(unused_imports)]
 pub use library::Sheet10Game;
 pub use phrases::{QUESTIONS, result_line};
