@@ -1,35 +1,43 @@
-//! Judges one program, or the built-in interpreter, on one input.
+//! Judges another program on one input.
 
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::expected::{self, ExpectedFiles, Originals};
-use super::own::OwnRun;
-use super::reference::{Reference, Unanswered, handout_form};
+use super::candidate::Candidate;
+use super::expected::{self, ExpectedFiles, cannot_read};
+use super::meaning::Examiner;
+use super::probes::Prober;
+use super::question::Question;
+use super::read::Words;
+use super::reference::{Reference, Unanswered};
+use super::replay::{Mistake, Replay};
+use super::text::Comparer;
 use super::verdict::{Finding, Verdict};
-use super::{meaning, text};
 use crate::batch::Input;
 use crate::budget::{Budget, Bytes};
-use crate::program::{self, Ending, Limits, Program};
-use crate::script::{self, Content, Options, Stopped};
+use crate::files::ProtectedInputs;
+use crate::program::{self, CrashKind, Ending, Finished, Limits};
+use crate::script::{self, Content, Options};
 
 /// An output may always be this long, unless the user sets a limit.
 const LEAST_OUTPUT_LIMIT: u64 = 16_000_000;
 /// The built-in interpreter gets at least this long to work out what another program must print.
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(60);
-/// An output is held several times over: as bytes, decoded and evened out, and so is the expected one.
-const COPIES_OF_OUTPUT: u64 = 16;
+/// Another program's output is held as bytes and as text, and to find its meaning, twice more.
+const COPIES_TO_COMPARE: u64 = 3;
+const COPIES_TO_READ: u64 = 5;
 /// A four-byte move takes 24 bytes once parsed, in a vector that may be half empty.
-const COPIES_OF_INPUT: u64 = 48;
+const COPIES_OF_INPUT: u64 = 16;
+const STDERR_LINES: usize = 12;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+/// Opens an input from its start.
+pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
-    /// The same bytes as NAME.out
     Exact,
-    /// The same as NAME.out but for encoding, line ends and trailing blanks
     Text,
-    /// The same graphs, evaluations and results, in any wording and with any node ids
     Graph,
 }
 
@@ -38,264 +46,284 @@ pub struct Judge {
     pub comparison: Comparison,
     pub expected: ExpectedFiles,
     /// Present when expected files are to be rewritten.
-    pub blessing: Option<Originals>,
+    pub blessing: Option<ProtectedInputs>,
     pub timeout: Duration,
     pub max_output: Option<u64>,
     pub raw_input: bool,
+    pub expect_exit: Option<i32>,
+    pub words: Words,
 }
 
-/// Why a case was not judged to its end.
-pub enum Stop {
-    /// The input was found in a folder and has nothing to run.
-    Skipped,
-    /// With more memory, the finding could be another.
-    Cramped(Finding),
-    Failed(Finding),
-}
-
-impl Stop {
-    pub fn into_finding(self) -> Option<Finding> {
-        match self {
-            Self::Skipped => None,
-            Self::Cramped(finding) | Self::Failed(finding) => Some(finding),
+impl Judge {
+    /// Judges other programs by what their output means.
+    pub fn new(options: Options, timeout: Duration) -> Self {
+        Self {
+            options,
+            comparison: Comparison::Graph,
+            expected: ExpectedFiles::default(),
+            blessing: None,
+            timeout,
+            max_output: None,
+            raw_input: false,
+            expect_exit: None,
+            words: Words::default(),
         }
     }
 }
 
-/// One case on its way.
+/// One case on its way. Its methods give an error for a finding that ends it early.
 pub struct Case<'a> {
     pub judge: &'a Judge,
     pub memory: u64,
-    /// Whether the case can be tried again with more memory.
-    pub has_more_memory: bool,
+    /// Whether no other case is running, so that `memory` is all there is.
+    pub is_alone: bool,
     /// How long the judged run took.
     pub time: Option<Duration>,
 }
 
-impl Case<'_> {
-    /// Compares the built-in interpreter with the expected files.
-    pub fn own(
-        &mut self,
-        input: &Input,
-        open: &dyn Fn() -> io::Result<Box<dyn Read>>,
-    ) -> Result<Finding, Stop> {
-        let (out, err) = (
-            self.judge.expected.path(input, "out"),
-            self.judge.expected.path(input, "err"),
-        );
-        let started = Instant::now();
-        let run = self.run_own(&mut open().map_err(cannot_read(&input.path))?, &input.path)?;
-        self.time = Some(started.elapsed());
-        // An input that has lost its commands must not slip away unnoticed.
-        if run.has_nothing_to_run
-            && !input.named
-            && (!out.exists() || self.judge.blessing.is_some())
-        {
-            return Err(Stop::Skipped);
+impl<'a> Case<'a> {
+    pub fn new(judge: &'a Judge, memory: u64, is_alone: bool) -> Self {
+        Self {
+            judge,
+            memory,
+            is_alone,
+            time: None,
         }
-        let output = match (self.expected(&out)?, self.judge.comparison) {
-            (None, _) => Some(no_expected_output(&out)),
-            (Some(expected), Comparison::Graph) => {
-                let (_, content) = self.parse(input, open)?;
-                Some(meaning::judge(
-                    &expected,
-                    &self.reference(&content)?,
-                    self.memory / 4,
-                ))
-                .filter(|finding| !finding.passed())
-            }
-            (Some(expected), _) => self.compare_text(&expected, &run.output, || Some(&run)),
-        };
-        let refusals =
-            expected::compare_refusals(&self.expected(&err)?.unwrap_or_default(), &run.diagnostics);
-        if self.judge.blessing.is_none() {
-            return Ok(match (output, refusals) {
-                (Some(output), Some(refusals)) if output.verdict == Verdict::Differs => {
-                    output.showing(format_args!("also {}", refusals.message))
-                }
-                (output, refusals) => output.or(refusals).unwrap_or_else(Finding::pass),
-            });
-        }
-        let name = input.file_name();
-        let diagnostics: String = run
-            .diagnostics
-            .iter()
-            .map(|diagnostic| diagnostic.display(&name).to_string())
-            .collect();
-        let diagnostics = Some(diagnostics.as_bytes()).filter(|text| !text.is_empty());
-        let changes = [
-            output.map(|_| (&*out, Some(&run.output[..]))),
-            refusals.map(|_| (&*err, diagnostics)),
-        ];
-        self.bless(changes.into_iter().flatten())
     }
 
-    /// Reads a whole input for another program.
-    pub fn parse(
-        &self,
-        input: &Input,
-        open: &dyn Fn() -> io::Result<Box<dyn Read>>,
-    ) -> Result<(Vec<u8>, Content), Stop> {
+    /// A whole input, unless it was found in a folder and has nothing to run.
+    pub fn parse(&self, input: &Input, open: Open) -> Result<Option<(Vec<u8>, Question)>, Finding> {
         let read =
             open().and_then(|source| expected::read_at_most(source, self.memory / COPIES_OF_INPUT));
         let bytes = read.map_err(cannot_read(&input.path))?;
-        match script::parse(&mut &bytes[..], self.judge.options.dialect)
-            .map_err(cannot_read(&input.path))?
-        {
-            Content::Nothing if !input.named => Err(Stop::Skipped),
-            Content::Nothing => Err(Stop::Failed(Finding::new(
+        let question = Question::parse(&bytes, self.judge.options.dialect)
+            .map_err(cannot_read(&input.path))?;
+        match question.content {
+            Content::Nothing if !input.named => Ok(None),
+            Content::Nothing => Err(Finding::new(
                 Verdict::Unreadable,
                 "the input is neither an HW8 script nor a Sheet 10 game",
-            ))),
-            content => Ok((bytes, content)),
+            )),
+            _ => Ok(Some((bytes, question))),
         }
     }
 
     /// Judges another program on an input that [`Self::parse`] has read.
     pub fn other(
         &mut self,
-        program: &Program,
+        candidate: &Candidate,
         input: &Input,
-        bytes: &[u8],
-        content: &Content,
-    ) -> Result<Finding, Stop> {
-        let clean = handout_form(content);
+        open: Open,
+        (bytes, question): &(Vec<u8>, Question),
+    ) -> Result<Finding, Finding> {
         let stdin = if self.judge.raw_input {
             bytes
         } else {
-            clean.as_bytes()
+            question.stdin.as_bytes()
         };
         if self.judge.comparison == Comparison::Graph {
-            return self.by_meaning(program, stdin, content);
+            return self
+                .meaning_of(candidate, question, stdin)
+                .map(|(finding, _)| finding);
         }
         let out = self.judge.expected.path(input, "out");
-        let expected = self.expected(&out)?;
-        if expected.is_none() && self.judge.blessing.is_none() {
-            return Ok(no_expected_output(&out));
+        let mut file = expected::open(&out)?;
+        if file.is_none() && self.judge.blessing.is_none() {
+            return Ok(expected::missing(&out));
         }
-        let stdout = self.run_other(
-            program,
-            stdin,
-            expected
-                .as_ref()
-                .map_or(0, |expected| 4 * expected.len() as u64),
-        )?;
-        let Some(expected) = expected else {
-            return self.bless([(&*out, Some(&stdout[..]))]);
+        let length = file
+            .as_ref()
+            .and_then(|file| file.metadata().ok())
+            .map_or(0, |about| about.len());
+        let (finished, limit) = self.run(candidate, stdin, 4 * length, COPIES_TO_COMPARE)?;
+        self.ensure_ended(&finished, limit)?;
+        let compare = |file: &mut std::fs::File| {
+            let is_exact = self.judge.comparison == Comparison::Exact;
+            let mut comparer = Comparer::new(file, is_exact);
+            match is_exact {
+                true => comparer.write_all(&finished.stdout)?,
+                false => comparer.write_all(script::decode(&finished.stdout).as_bytes())?,
+            }
+            comparer.finish()
         };
-        let own = std::cell::OnceCell::new();
-        let own = || {
-            own.get_or_init(|| self.run_own(&mut &bytes[..], &input.path).ok())
-                .as_ref()
+        let found = file
+            .as_mut()
+            .map(compare)
+            .transpose()
+            .map_err(cannot_read(&out))?;
+        let finding = match (found, &self.judge.blessing) {
+            (Some(Some(found)), None) => self.locate(found, input, open, &out),
+            (None | Some(Some(_)), Some(inputs)) => {
+                let has_failed =
+                    finished.ending != Ending::Exited(self.judge.expect_exit.unwrap_or(0));
+                if has_failed
+                    && (self.judge.expect_exit.is_some()
+                        || length > 0 && finished.stdout.is_empty())
+                {
+                    Finding::new(
+                        Verdict::Crashed,
+                        "it fails, so its output is not recorded (--expect-exit)",
+                    )
+                } else {
+                    let write = &mut |file: &mut dyn Write| {
+                        file.write_all(&finished.stdout).map_err(Finding::trouble)
+                    };
+                    Finding::new(Verdict::Pass, expected::bless(inputs, &out, write)?)
+                }
+            }
+            _ => Finding::pass(),
         };
-        match self.compare_text(&expected, &stdout, own) {
-            Some(_) if self.judge.blessing.is_some() => self.bless([(&*out, Some(&stdout[..]))]),
-            finding => Ok(finding.unwrap_or_else(Finding::pass)),
-        }
+        Ok(self.with_ending(finding, &finished))
     }
 
-    /// Judges what `program` prints for `stdin` against what the interpreter makes of `content`.
-    pub fn by_meaning(
+    /// Judges what a program prints for `question` against what the interpreter makes of it.
+    pub fn by_meaning(&mut self, candidate: &Candidate, question: &Question) -> Finding {
+        self.with_output(candidate, question).0
+    }
+
+    /// As [`Self::by_meaning`], with the output if the program came to its end.
+    pub fn with_output(
         &mut self,
-        program: &Program,
+        candidate: &Candidate,
+        question: &Question,
+    ) -> (Finding, Option<Vec<u8>>) {
+        match self.meaning_of(candidate, question, question.stdin.as_bytes()) {
+            Ok((finding, stdout)) => (finding, Some(stdout)),
+            Err(finding) => (finding, None),
+        }
+    }
+
+    fn meaning_of(
+        &mut self,
+        candidate: &Candidate,
+        question: &Question,
         stdin: &[u8],
-        content: &Content,
-    ) -> Result<Finding, Stop> {
-        let reference = self.reference(content)?;
-        let stdout = self.run_other(program, stdin, reference.generous_size())?;
-        Ok(meaning::judge(&stdout, &reference, self.memory / 4))
-    }
-
-    /// Our own run tells which command is at fault, if it printed the same up to the difference.
-    fn compare_text<'r>(
-        &self,
-        expected: &[u8],
-        printed: &[u8],
-        own: impl FnOnce() -> Option<&'r OwnRun>,
-    ) -> Option<Finding> {
-        let text::Difference { line, finding } = text::compare(
-            expected,
-            printed,
-            self.judge.comparison == Comparison::Exact,
-        )?;
-        let agrees = |run: &&OwnRun| {
-            let agreed = |other| {
-                text::compare(other, &run.output, false).map_or(usize::MAX, |other| other.line)
-            };
-            run.output == printed || agreed(expected).max(agreed(printed)) > line
-        };
-        Some(
-            match own().filter(agrees).and_then(|run| run.origin(line)) {
-                Some(origin) => finding.at(origin),
-                None => finding,
+    ) -> Result<(Finding, Vec<u8>), Finding> {
+        let reference = self.reference(question)?;
+        let (finished, limit) =
+            self.run(candidate, stdin, reference.generous_size(), COPIES_TO_READ)?;
+        let ended = self.ensure_ended(&finished, limit);
+        if !is_refusal(&finished, &reference) {
+            ended.clone()?;
+        }
+        let prober = Prober {
+            candidate,
+            lessons: candidate.lessons(self.is_alone),
+            words: &self.judge.words,
+            settings: self.judge.options.settings,
+            // The lessons outlive this case, so they must not depend on its share of the memory.
+            limits: Limits {
+                time: self.judge.timeout,
+                output_bytes: limit.0,
+                memory_bytes: self.memory.saturating_mul(2),
             },
-        )
+        };
+        let examiner = Examiner {
+            words: &self.judge.words,
+            program: Some((prober, question)),
+            memory: self.memory,
+        };
+        let finding = examiner.judge(&finished.stdout, &reference);
+        ended.or_else(|crash| if finding.passed() { Ok(()) } else { Err(crash) })?;
+        Ok((self.with_ending(finding, &finished), finished.stdout))
     }
 
-    fn budget(&self, time: Duration) -> Budget {
+    /// Judges the output that is stored in `out` by its meaning.
+    pub(super) fn stored(
+        &self,
+        input: &Input,
+        open: Open,
+        out: &Path,
+    ) -> Result<Option<Finding>, Finding> {
+        let question = self
+            .parse(input, open)?
+            .map_or(Content::Nothing.into(), |(_, question)| question);
+        let (reference, stored) = (
+            self.reference(&question)?,
+            expected::read(out, self.memory / COPIES_TO_READ)?,
+        );
+        let examiner = Examiner {
+            words: &self.judge.words,
+            program: None,
+            memory: self.memory,
+        };
+        Ok(stored.map(|stored| examiner.judge(&stored, &reference)))
+    }
+
+    pub(super) fn budget(&self, time: Duration) -> Budget {
         Budget::new(self.memory).with_deadline(Instant::now().checked_add(time))
     }
 
-    fn run_own(&self, input: &mut dyn Read, path: &Path) -> Result<OwnRun, Stop> {
-        let budget = self
-            .budget(self.judge.timeout)
-            .with_memory(self.memory / 4 * 3);
-        let wanted = self.judge.max_output.unwrap_or(u64::MAX);
-        let most_output = wanted.min(self.memory / COPIES_OF_OUTPUT);
-        OwnRun::new(
-            input,
-            &self.judge.options,
-            &budget,
-            most_output,
-            self.has_more_memory,
-        )
-        .map_err(|stopped| match stopped {
-            Stopped::Read(error) => cannot_read(path)(error),
-            Stopped::Write(_) => too_much_output(most_output, wanted),
-            Stopped::TimedOut => self.timed_out(),
-            Stopped::Outgrown => Stop::Cramped(Finding::trouble(stopped)),
-        })
-    }
-
-    /// The program's output, if it ran to its end. `allowance` is what a right output may take.
-    fn run_other(
+    /// `allowance` is what a right output may take. Also gives the limit on the output, and the one wanted.
+    fn run(
         &mut self,
-        program: &Program,
+        candidate: &Candidate,
         stdin: &[u8],
         allowance: u64,
-    ) -> Result<Vec<u8>, Stop> {
+        copies: u64,
+    ) -> Result<(Finished, (u64, u64)), Finding> {
         let wanted = self
             .judge
             .max_output
             .unwrap_or(allowance.max(LEAST_OUTPUT_LIMIT));
-        let output_bytes = wanted.min(self.memory / COPIES_OF_OUTPUT);
         let limits = Limits {
             time: self.judge.timeout,
-            output_bytes,
+            output_bytes: wanted.min(self.memory / copies),
             memory_bytes: self.memory,
         };
-        let run = program::run(program, stdin, limits).map_err(|error| {
-            let is_trouble = matches!(error, program::Error::System(_));
-            Stop::Failed(Finding {
-                is_trouble,
-                ..Finding::new(Verdict::Crashed, error)
-            })
+        let finished = candidate.run(stdin, limits).map_err(|error| Finding {
+            is_trouble: matches!(error, program::Error::System(_)),
+            ..Finding::new(Verdict::Crashed, error)
         })?;
-        self.time = Some(run.wall);
-        let crashed = |message| Finding::new(Verdict::Crashed, message);
-        match run.ending {
-            Ending::Exited(_) => Ok(run.stdout),
-            Ending::Killed(signal) => Err(Stop::Failed(crashed(format!("killed by {signal}")))),
-            Ending::TimedOut => Err(self.timed_out()),
-            Ending::TooMuchOutput => Err(too_much_output(output_bytes, wanted)),
-            Ending::TooMuchMemory => Err(Stop::Cramped(crashed(format!(
-                "ended for holding more than {} of memory (--max-memory)",
-                Bytes(self.memory)
-            )))),
+        self.time = Some(finished.wall);
+        Ok((finished, (limits.output_bytes, wanted)))
+    }
+
+    fn ensure_ended(
+        &self,
+        finished: &Finished,
+        (limit, wanted): (u64, u64),
+    ) -> Result<(), Finding> {
+        let finding = match (finished.crash(), finished.ending) {
+            (Some(crash), _) => Finding::new(Verdict::Crashed, crash),
+            (_, Ending::TimedOut) => self.timed_out(),
+            (_, Ending::TooMuchOutput) => self.too_much_output(limit, wanted),
+            (_, Ending::TooMuchMemory) => {
+                let message = format!(
+                    "ended for holding more than {} of memory (--max-memory)",
+                    Bytes(self.memory)
+                );
+                Finding::new(Verdict::Crashed, message).for_lack_of_memory()
+            }
+            _ => return Ok(()),
+        };
+        Err(with_stderr(finding, finished))
+    }
+
+    /// Mentions or judges the exit code, and shows stderr with a failure.
+    fn with_ending(&self, mut finding: Finding, finished: &Finished) -> Finding {
+        match (finished.ending, self.judge.expect_exit) {
+            (Ending::Exited(code), wanted) if code == wanted.unwrap_or(0) => {}
+            (Ending::Exited(code), Some(wanted)) if finding.passed() => {
+                finding = Finding::differs(
+                    "wrong exit code",
+                    format_args!("{code}, expected {wanted} (--expect-exit)"),
+                );
+            }
+            (Ending::Exited(code), _) if finding.message.is_empty() => {
+                finding.message = format!("exit code {code}")
+            }
+            (Ending::Exited(code), _) => finding.message += &format!("; exit code {code}"),
+            _ => {}
+        }
+        if finding.passed() {
+            finding
+        } else {
+            with_stderr(finding, finished)
         }
     }
 
-    fn reference(&self, content: &Content) -> Result<Reference, Stop> {
+    fn reference(&self, question: &Question) -> Result<Reference, Finding> {
         let budget = self.budget(self.judge.timeout.max(LEAST_REFERENCE_TIME));
         let unanswered = |reason: &str| {
             Finding::new(
@@ -303,74 +331,70 @@ impl Case<'_> {
                 format_args!("the built-in interpreter cannot answer: {reason}"),
             )
         };
-        Reference::new(content, self.judge.options.settings, &budget).map_err(|why| match why {
-            Unanswered::TooLarge(reason) => Stop::Cramped(unanswered(&reason)),
-            Unanswered::TimedOut => Stop::Failed(unanswered("it ran out of time (--timeout)")),
+        Reference::new(question, self.judge.options.settings, &budget).map_err(|why| match why {
+            Unanswered::TooLarge(reason) => unanswered(&reason).for_lack_of_memory(),
+            Unanswered::TimedOut => unanswered("it ran out of time (--timeout)"),
         })
     }
 
-    fn timed_out(&self) -> Stop {
+    pub(super) fn timed_out(&self) -> Finding {
         let timeout = humantime::format_duration(self.judge.timeout);
-        Stop::Failed(Finding::new(
+        Finding::new(
             Verdict::TimedOut,
             format_args!("still running after {timeout} (--timeout)"),
-        ))
-    }
-
-    fn expected(&self, path: &Path) -> Result<Option<Vec<u8>>, Stop> {
-        // Twice the longest output, which UTF-16 makes of it.
-        expected::read(path, self.memory / COPIES_OF_OUTPUT * 2).map_err(cannot_read(path))
-    }
-
-    fn bless<'c>(
-        &self,
-        changes: impl IntoIterator<Item = (&'c Path, Option<&'c [u8]>)>,
-    ) -> Result<Finding, Stop> {
-        let mut done = Vec::new();
-        if let Some(originals) = &self.judge.blessing {
-            for (path, contents) in changes {
-                match originals.bless(path, contents) {
-                    Ok(change) => done.push(change),
-                    Err(error) => {
-                        return Err(Stop::Failed(
-                            Finding::trouble(error).showing(done.join("\n")),
-                        ));
-                    }
-                }
-            }
-        }
-        Ok(Finding::new(Verdict::Pass, done.join(", ")))
-    }
-}
-
-fn no_expected_output(path: &Path) -> Finding {
-    Finding::new(
-        Verdict::NoExpectedOutput,
-        format_args!("there is no {}; --bless records it", path.display()),
-    )
-}
-
-fn too_much_output(limit: u64, wanted: u64) -> Stop {
-    let finding = |option| {
-        Finding::new(
-            Verdict::TooMuchOutput,
-            format_args!("stopped after printing {} ({option})", Bytes(limit)),
         )
-    };
-    if limit < wanted {
-        Stop::Cramped(finding("--max-memory"))
-    } else {
-        Stop::Failed(finding("--max-output"))
+    }
+
+    pub(super) fn too_much_output(&self, limit: u64, wanted: u64) -> Finding {
+        let option = if limit < wanted {
+            "--max-memory"
+        } else {
+            "--max-output"
+        };
+        let message = format!("stopped after printing {} ({option})", Bytes(limit));
+        Finding {
+            needs_memory: limit < wanted,
+            ..Finding::new(Verdict::TooMuchOutput, message)
+        }
     }
 }
 
-fn cannot_read(path: &Path) -> impl Fn(io::Error) -> Stop {
-    move |error| {
-        let finding = Finding::trouble(format_args!("cannot read {}: {error}", path.display()));
-        if error.kind() == io::ErrorKind::FileTooLarge {
-            Stop::Cramped(finding)
-        } else {
-            Stop::Failed(finding)
+fn with_stderr(finding: Finding, finished: &Finished) -> Finding {
+    match finished.stderr_excerpt(STDERR_LINES) {
+        stderr if stderr.is_empty() => finding,
+        stderr => finding.drawing("stderr", stderr),
+    }
+}
+
+/// Whether a run that did not end well may be a Sheet 10 program's way to refuse a mistake: by an
+/// assertion or an exception of its own, or by asking for a size until the input has run out.
+fn is_refusal(finished: &Finished, reference: &Reference) -> bool {
+    let Reference::Sheet10(Replay {
+        mistake: Some(mistake),
+        ..
+    }) = reference
+    else {
+        return false;
+    };
+    let stderr = finished.stderr.to_lowercase();
+    let says = |words: &[&str]| words.iter().any(|words| stderr.contains(words));
+    match finished.crash().map(|crash| crash.kind) {
+        Some(CrashKind::Exception | CrashKind::Signal)
+            if says(&[
+                "index",
+                "range_check",
+                "typeerror",
+                "nullpointer",
+                "bad_alloc",
+                "length_error",
+                "__n",
+            ]) =>
+        {
+            false
         }
+        Some(CrashKind::Exception) => true,
+        Some(CrashKind::Signal) => says(&["assertion", "terminate called after"]),
+        Some(_) => false,
+        None => finished.ending == Ending::TooMuchOutput && matches!(mistake, Mistake::BadSize(..)),
     }
 }

@@ -2,70 +2,54 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use super::text;
-use super::verdict::Finding;
+use super::verdict::{Finding, Verdict};
 use crate::batch::Input;
-use crate::files::{read_within, write_atomically};
+use crate::files::{AtomicFile, ProtectedInputs, read_within};
 use crate::script::Diagnostic;
 
-/// The inputs, which nothing may be written over.
-#[derive(Default)]
-pub struct Originals(HashSet<PathBuf>);
+/// Rewrites an expected file with what `write` writes, and says what it did.
+pub fn bless(
+    inputs: &ProtectedInputs,
+    target: &Path,
+    write: &mut dyn FnMut(&mut dyn Write) -> Result<(), Finding>,
+) -> Result<String, Finding> {
+    let done = if target.exists() {
+        "updated"
+    } else {
+        "created"
+    };
+    let created = inputs
+        .ensure_spared(target)
+        .and_then(|()| AtomicFile::create(target));
+    let mut file = created.map_err(Finding::trouble)?;
+    write(&mut file)?;
+    file.commit().map_err(Finding::trouble)?;
+    Ok(format!("{done} {}", target.display()))
+}
 
-impl Originals {
-    pub fn new(inputs: &[Input]) -> Self {
-        Self(
-            inputs
-                .iter()
-                .filter_map(|input| input.path.canonicalize().ok())
-                .collect(),
-        )
-    }
+pub fn remove(inputs: &ProtectedInputs, target: &Path) -> Result<String, Finding> {
+    inputs.ensure_spared(target).map_err(Finding::trouble)?;
+    fs::remove_file(target).map_err(|error| {
+        Finding::trouble(format_args!("cannot remove {}: {error}", target.display()))
+    })?;
+    Ok(format!("removed {}", target.display()))
+}
 
-    pub fn ensure_spared(&self, target: &Path) -> io::Result<()> {
-        if target
-            .canonicalize()
-            .is_ok_and(|path| self.0.contains(&path) && path.is_file())
-        {
-            return Err(io::Error::other(format!(
-                "{} is an input and is not overwritten",
-                target.display()
-            )));
-        }
-        Ok(())
-    }
+pub fn missing(path: &Path) -> Finding {
+    let message = format!("there is no {}; --bless records it", path.display());
+    Finding::new(Verdict::NoExpectedOutput, message)
+}
 
-    pub fn write(&self, target: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
-        self.ensure_spared(target)?;
-        write_atomically(target, contents)
-    }
-
-    /// Writes or, given nothing, removes an expected file, and says what it did.
-    pub(super) fn bless(&self, target: &Path, contents: Option<&[u8]>) -> io::Result<String> {
-        let done = match contents {
-            Some(contents) => {
-                let done = if target.exists() {
-                    "updated"
-                } else {
-                    "created"
-                };
-                self.write(target, contents)?;
-                done
-            }
-            None => {
-                self.ensure_spared(target)?;
-                fs::remove_file(target).map_err(|error| {
-                    io::Error::other(format!("cannot remove {}: {error}", target.display()))
-                })?;
-                "removed"
-            }
-        };
-        Ok(format!("{done} {}", target.display()))
+pub fn cannot_read(path: &Path) -> impl Fn(io::Error) -> Finding {
+    move |error| Finding {
+        needs_memory: error.kind() == io::ErrorKind::FileTooLarge,
+        ..Finding::trouble(format_args!("cannot read {}: {error}", path.display()))
     }
 }
 
@@ -127,12 +111,18 @@ pub fn read_at_most(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
 }
 
 /// An expected file, if there is one. Opening a pipe could wait for ever, so it must be a plain file.
-pub fn read(path: &Path, most: u64) -> io::Result<Option<Vec<u8>>> {
-    match fs::metadata(path) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+pub fn open(path: &Path) -> Result<Option<File>, Finding> {
+    let file = match fs::metadata(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         Ok(about) if !about.is_file() => Err(io::Error::other("it is not a file")),
-        _ => read_at_most(File::open(path)?, most).map(Some),
-    }
+        _ => File::open(path),
+    };
+    file.map(Some).map_err(cannot_read(path))
+}
+
+pub fn read(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Finding> {
+    let read = open(path)?.map(|file| read_at_most(file, most));
+    read.transpose().map_err(cannot_read(path))
 }
 
 /// Compares the lines that were refused with the `error:` lines of a `NAME.err`.

@@ -1,28 +1,35 @@
 //! Judges outputs, ours against expected files or other programs' against ours, and makes inputs
 //! to judge them on.
 //!
-//! A program's bytes are [`read`] into nodes and moves, which [`meaning`] compares with the
-//! [`reference`]. [`Judge`] does that for one case and [`Suite`] for many.
+//! A program's [`probes`] show how it prints. Its output is then [`read`] into nodes and moves, which
+//! [`meaning`] compares with the [`reference`]. A [`Case`] does that for one input and a [`Suite`] for many.
 
+mod candidate;
 mod case;
 mod expected;
 pub mod generate;
 mod meaning;
 mod own;
+mod probes;
 pub mod publish;
-pub mod read;
+mod question;
+mod read;
 mod reference;
+mod replay;
 mod shrink;
+mod split;
 mod suite;
 mod symmetry;
 mod text;
 mod verdict;
 mod verify;
 
+pub use candidate::Candidate;
 pub use case::{Case, Comparison, Judge};
-pub use expected::{ExpectedFiles, Originals};
-pub use reference::handout_form;
-pub use shrink::{length, shrink};
+pub use expected::ExpectedFiles;
+pub use question::Question;
+pub use read::Words;
+pub use shrink::Shrinker;
 pub use suite::{Row, Suite};
 pub use verdict::{Finding, Verdict};
 pub use verify::verify;

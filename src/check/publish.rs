@@ -8,6 +8,7 @@ use serde_json::json;
 
 use super::verdict::excerpt;
 use super::{Row, Verdict};
+use crate::batch::natural_key;
 use crate::table::{Table, markdown_safe, row};
 
 /// The rows of each program in turn.
@@ -22,6 +23,7 @@ pub fn cases(rows: &[Row]) -> Table {
         input,
         finding,
         time,
+        ..
     } in rows
     {
         let nanoseconds = time.map(|time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX));
@@ -54,7 +56,7 @@ pub fn totals(rows: &[Row]) -> Table {
             *cases += 1;
         }
         let mut folders = Vec::from_iter(folders);
-        folders.sort_by(|a, b| natord::compare(&a.0, &b.0));
+        folders.sort_by_cached_key(|(folder, _)| natural_key(folder));
         for (folder, (passed, cases)) in folders {
             table.push(row![rows[0].program, folder, passed, cases]);
         }
@@ -78,6 +80,8 @@ pub fn tally(rows: &[Row]) -> String {
         .collect();
     if others.is_empty() {
         passed
+    } else if counts.contains_key(&Verdict::Interrupted) {
+        format!("partial results: {passed} ({})", others.join(", "))
     } else {
         format!("{passed} ({})", others.join(", "))
     }
@@ -93,6 +97,13 @@ fn grounds(row: &Row) -> String {
     lines.join("\n")
 }
 
+fn with_input(row: &Row) -> String {
+    match row.quoted.replace('\n', "\n  ") {
+        quoted if quoted.is_empty() => grounds(row),
+        quoted => format!("{}\nthe input:\n  {quoted}", grounds(row)),
+    }
+}
+
 fn name(text: &str) -> String {
     excerpt(text, usize::MAX)
 }
@@ -104,7 +115,9 @@ pub fn junit(rows: &[Row]) -> Result<String, quick_junit::SerializeError> {
         for row in rows {
             let mut status = match row.finding.verdict {
                 Verdict::Pass => TestCaseStatus::success(),
-                _ if row.finding.is_trouble => TestCaseStatus::non_success(NonSuccessKind::Error),
+                _ if row.finding.is_trouble || row.finding.verdict == Verdict::Interrupted => {
+                    TestCaseStatus::non_success(NonSuccessKind::Error)
+                }
                 _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
             };
             status
@@ -118,21 +131,23 @@ pub fn junit(rows: &[Row]) -> Result<String, quick_junit::SerializeError> {
         }
         report.add_test_suite(suite);
     }
-    report.to_string()
+    // Jenkins' schema, junit-10.xsd, allows `skipped` on each suite but not on the whole.
+    let xml = report.to_string()?;
+    let (head, suites) = xml.split_at(xml.find("<testsuite ").unwrap_or(xml.len()));
+    Ok(head.replace(" skipped=\"0\"", "") + suites)
 }
 
-/// Gradescope's results.json, with one point for each case.
+/// Gradescope's results.json for one program, with one point for each case.
 pub fn gradescope(rows: &[Row]) -> String {
-    let has_several = by_program(rows).count() > 1;
     let test = |row: &Row| {
         let (passed, input) = (row.finding.passed(), row.input.label());
         json!({
-            "name": if has_several { format!("{}: {input}", name(row.program)) } else { input },
+            "name": input,
             "name_format": "text",
             "score": u8::from(passed),
             "max_score": 1,
             "status": if passed { "passed" } else { "failed" },
-            "output": format!("{}\n{}", row.finding.verdict.name(), grounds(row)).trim_end(),
+            "output": format!("{}\n{}", row.finding.verdict.name(), with_input(row)).trim_end(),
             "output_format": "text",
         })
     };
@@ -144,10 +159,12 @@ pub fn gradescope(rows: &[Row]) -> String {
     )
 }
 
-/// For each program, a file name that no other has even where case is ignored, and a page in Markdown.
-pub fn feedback<'r>(rows: &'r [Row]) -> impl Iterator<Item = (String, String)> + 'r {
-    let mut taken = HashSet::new();
-    by_program(rows).map(move |rows| {
+/// Gives each label a file name that no other has, even where case is ignored.
+#[derive(Default)]
+pub struct FileNames(HashSet<String>);
+
+impl FileNames {
+    pub fn stem(&mut self, label: &str) -> String {
         let plain = |c: char| {
             if c.is_alphanumeric() || "-.".contains(c) {
                 c
@@ -155,42 +172,50 @@ pub fn feedback<'r>(rows: &'r [Row]) -> impl Iterator<Item = (String, String)> +
                 '_'
             }
         };
-        let stem: String = rows[0].program.chars().map(plain).collect();
-        let stem = stem.trim_start_matches(['.', '_', '-']);
+        let stem: String = label.chars().map(plain).collect();
+        self.unique(stem.trim_start_matches(['.', '_', '-']))
+    }
+
+    /// `stem` must be fit for a file name.
+    pub fn unique(&mut self, stem: &str) -> String {
         let stem = if stem.is_empty() {
             "program"
         } else {
             &stem[..stem.floor_char_boundary(200)]
         };
-        let names = (1..).map(|copy| {
+        let mut names = (1..).map(|copy| {
             if copy == 1 {
-                format!("{stem}.md")
+                stem.to_owned()
             } else {
-                format!("{stem}-{copy}.md")
+                format!("{stem}-{copy}")
             }
         });
-        (
-            names
-                .into_iter()
-                .find(|name| taken.insert(name.to_lowercase()))
-                .unwrap_or_default(),
-            page(rows),
-        )
-    })
+        names
+            .find(|name| self.0.insert(name.to_lowercase()))
+            .unwrap_or_default()
+    }
 }
 
-fn page(rows: &[Row]) -> String {
+/// A block of Markdown. Unlike a fence, indentation cannot be closed by what it holds.
+pub fn indented(text: &str) -> String {
+    format!("    {}\n", text.replace('\n', "\n    "))
+}
+
+/// One program's failures, in Markdown.
+pub fn feedback(rows: &[Row]) -> String {
     let mut page = format!("# {}\n\n{}\n", markdown_safe(rows[0].program), tally(rows));
-    for row in rows.iter().filter(|row| !row.finding.passed()) {
-        // Unlike a fence, indentation cannot be closed by what it holds.
-        let (input, grounds) = (
+    for row in rows
+        .iter()
+        .filter(|row| !matches!(row.finding.verdict, Verdict::Pass | Verdict::Interrupted))
+    {
+        let (input, verdict) = (
             markdown_safe(&row.input.label()),
-            grounds(row).replace('\n', "\n    "),
+            row.finding.verdict.name(),
         );
         let _ = write!(
             page,
-            "\n## {input}: {}\n\n    {grounds}\n",
-            row.finding.verdict.name()
+            "\n## {input}: {verdict}\n\n{}",
+            indented(&with_input(row))
         );
     }
     page

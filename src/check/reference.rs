@@ -1,30 +1,26 @@
 //! What an input must print, as data, according to the built-in interpreter.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 use std::io;
 
-use super::read::Shape;
+use super::question::Question;
+use super::replay::Replay;
 use super::symmetry::Symmetries;
 use super::verdict::Origin;
 use crate::budget::{Budget, Bytes};
-use crate::game::{Board, Grid, Move, Outcome, Side};
+use crate::game::{Board, Grid, Move, Side};
 use crate::graph::{Count, Evaluation, Snapshot, Tally};
 use crate::script::Content;
 use crate::script::hw8::{Command, Failure, Session, Settings};
-use crate::script::sheet10::{Game, Sizes};
 
-/// The memory of a node or a move, here or as read from an output, less its board.
-const ITEM_BYTES: u64 = 400;
+/// The memory of a node or a move, less its board: here, as text, and as read from that text.
+pub const ITEM_BYTES: u64 = 700;
+const LINK_BYTES: u64 = 70;
+const SQUARE_BYTES: u64 = 8;
 
 pub enum Reference {
     Hw8(Vec<(Origin, Answer)>),
-    /// There is no game if the sizes are refused or missing.
-    Sheet10 {
-        origin: Origin,
-        game: Option<Game>,
-        moves: u64,
-    },
+    Sheet10(Replay),
 }
 
 pub enum Answer {
@@ -63,33 +59,32 @@ pub enum Unanswered {
 }
 
 impl Reference {
-    /// Keeps half of the budget for the graph, and an eighth for the answers.
-    pub fn new(content: &Content, settings: Settings, budget: &Budget) -> Result<Self, Unanswered> {
-        match content {
+    /// The graph may take half of the budget. It is gone before an output is read.
+    pub fn new(
+        question: &Question,
+        settings: Settings,
+        budget: &Budget,
+    ) -> Result<Self, Unanswered> {
+        match &question.content {
             Content::Hw8(commands) => Recorder::new(settings, budget)
                 .record(commands)
                 .map(Self::Hw8),
-            Content::Sheet10 { sizes, moves } => play(sizes, moves, budget),
+            Content::Sheet10 { sizes, moves } => Replay::new(sizes, moves, budget)
+                .map(|replay| Self::Sheet10(replay.retried(&question.stdin)))
+                .map_err(|exceeded| Unanswered::TooLarge(exceeded.to_string())),
             Content::Nothing => Ok(Self::Hw8(Vec::new())),
         }
     }
 
-    /// What to tell a reader that may hold `memory` bytes.
-    pub fn shape(&self, memory: u64) -> Shape {
-        let Self::Hw8(answers) = self else {
-            return Shape::Sheet10;
+    /// How many nodes and moves must be printed.
+    pub fn items(&self) -> usize {
+        let items = |(_, answer): &(Origin, Answer)| match answer {
+            Answer::Graph(graph) => graph.snapshot.nodes.len(),
+            Answer::Moves(moves) => moves.moves.len(),
         };
-        let side = |(_, answer): &(Origin, Answer)| match answer {
-            Answer::Graph(graph) => Some(graph.snapshot.variant.board.rows()),
-            Answer::Moves(_) => None,
-        };
-        let mut sides: Vec<usize> = answers.iter().filter_map(side).collect();
-        sides.sort_unstable_by(|a, b| b.cmp(a));
-        sides.dedup();
-        let cells = sides.first().map_or(0, |side| side * side) as u64;
-        Shape::Hw8 {
-            sides,
-            most_items: usize::try_from(memory / (ITEM_BYTES + cells)).unwrap_or(usize::MAX),
+        match self {
+            Self::Hw8(answers) => answers.iter().map(items).sum(),
+            Self::Sheet10(_) => 0,
         }
     }
 
@@ -97,38 +92,36 @@ impl Reference {
     pub fn generous_size(&self) -> u64 {
         match self {
             Self::Hw8(answers) => {
-                8 * answers
+                4 * answers
                     .iter()
                     .map(|(_, answer)| answer.bytes())
                     .sum::<u64>()
             }
-            Self::Sheet10 { game, moves, .. } => {
+            Self::Sheet10(Replay { game, moves, .. }) => {
                 let cells = game
                     .as_ref()
                     .map_or(0, |game| game.grid().cells().len() as u64);
-                moves.saturating_mul(200 + 10 * cells)
+                (*moves as u64).saturating_mul(200 + 10 * cells)
             }
         }
-    }
-
-    /// Whether printing nothing is right.
-    pub fn asks_nothing(&self) -> bool {
-        match self {
-            Self::Hw8(answers) => answers.is_empty(),
-            Self::Sheet10 { .. } => self.outcome().is_none(),
-        }
-    }
-
-    /// The result of a Sheet 10 game.
-    pub fn outcome(&self) -> Option<Outcome> {
-        let Self::Sheet10 { game, .. } = self else {
-            return None;
-        };
-        game.as_ref()?.outcome()
     }
 }
 
 impl Answer {
+    pub fn graph(&self) -> Option<&Graph> {
+        match self {
+            Self::Graph(graph) => Some(graph),
+            Self::Moves(_) => None,
+        }
+    }
+
+    pub fn moves(&self) -> Option<&Moves> {
+        match self {
+            Self::Graph(_) => None,
+            Self::Moves(moves) => Some(moves),
+        }
+    }
+
     fn bytes(&self) -> u64 {
         match self {
             Self::Graph(Graph { snapshot, .. }) => {
@@ -153,7 +146,7 @@ impl Answer {
 }
 
 fn graph_bytes(board: Board, nodes: u64, links: u64) -> u64 {
-    nodes * (ITEM_BYTES + board.cells() as u64) + links * 16
+    nodes * (ITEM_BYTES + SQUARE_BYTES * board.cells() as u64) + links * LINK_BYTES
 }
 
 struct Recorder {
@@ -168,14 +161,14 @@ impl Recorder {
         let session = Session::new(settings, budget.clone().with_memory(budget.memory() / 2));
         Self {
             session,
-            room: budget.memory() / 8,
+            room: budget.memory(),
             updates: 0,
         }
     }
 
     fn record(mut self, commands: &[(u64, Command)]) -> Result<Vec<(Origin, Answer)>, Unanswered> {
         let mut answers = Vec::new();
-        for (line, command) in commands {
+        for (place, (line, command)) in commands.iter().enumerate() {
             let too_large = |reason: String| Unanswered::TooLarge(format!("line {line}: {reason}"));
             let size = self.session.size();
             let needed = match (command, self.session.variant()) {
@@ -185,7 +178,7 @@ impl Recorder {
                 _ => 0,
             };
             if needed > self.room || self.room == 0 {
-                let needed = Bytes(needed.max(ITEM_BYTES).saturating_mul(8));
+                let needed = Bytes(needed.max(ITEM_BYTES));
                 return Err(too_large(format!(
                     "comparing what is printed needs {needed} more memory (--max-memory)"
                 )));
@@ -198,6 +191,7 @@ impl Recorder {
                         Origin {
                             line: *line,
                             what: command.name(),
+                            place,
                         },
                         answer,
                     ));
@@ -271,59 +265,4 @@ impl Recorder {
             moves,
         }))
     }
-}
-
-fn play(
-    sizes: &[(u64, i64)],
-    moves: &[(u64, (i64, i64))],
-    budget: &Budget,
-) -> Result<Reference, Unanswered> {
-    let (mut answers, mut game, mut line) = (Sizes::default(), None, 1);
-    for &(size_line, size) in sizes {
-        line = size_line;
-        budget
-            .require(2 * answers.grid_bytes())
-            .map_err(|exceeded| Unanswered::TooLarge(exceeded.to_string()))?;
-        match answers.answer(size) {
-            Ok(started) => game = started,
-            Err(_) => break,
-        }
-    }
-    for &(move_line, (row, column)) in moves {
-        if game
-            .as_mut()
-            .is_some_and(|game| game.play(row, column).is_ok())
-        {
-            line = move_line;
-        }
-    }
-    Ok(Reference::Sheet10 {
-        origin: Origin {
-            line,
-            what: "last move",
-        },
-        game,
-        moves: moves.len() as u64,
-    })
-}
-
-/// An input as the handouts promise it: one command, size or move a line, and nothing else.
-pub fn handout_form(content: &Content) -> String {
-    let mut text = String::new();
-    // Writing to a string cannot fail.
-    let _ = match content {
-        Content::Hw8(commands) => commands
-            .iter()
-            .try_for_each(|(_, command)| writeln!(text, "{command}")),
-        Content::Sheet10 { sizes, moves } => (sizes
-            .iter()
-            .try_for_each(|(_, size)| writeln!(text, "{size}")))
-        .and_then(|()| {
-            moves
-                .iter()
-                .try_for_each(|(_, (row, column))| writeln!(text, "{row} {column}"))
-        }),
-        Content::Nothing => Ok(()),
-    };
-    text
 }

@@ -1,19 +1,22 @@
-//! Makes a failing input as short as it can, within what the handouts define.
+//! Makes a failing input and its output as short as they can be, within what the handouts define.
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::hash::BuildHasher;
 use std::io;
 
-use super::case::{Case, Stop};
+use rustc_hash::FxBuildHasher;
+
+use super::candidate::Candidate;
+use super::case::Case;
 use super::generate::is_layered;
-use super::reference::handout_form;
+use super::question::Question;
+use super::reference::Reference;
+use super::replay::{Mistake, Replay};
 use super::verdict::{Finding, Verdict};
 use crate::budget::Budget;
 use crate::game::Side;
-use crate::program::Program;
 use crate::script::Content;
-use crate::script::hw8::{Command, Session};
-use crate::script::sheet10::Sizes;
+use crate::script::hw8::{Command, Session, Settings};
 
 /// Each try of a program that never ends takes a whole timeout, so those are limited.
 const MOST_TIMEOUTS: usize = 12;
@@ -21,59 +24,31 @@ const MOST_TIMEOUTS: usize = 12;
 const MOST_EFFORT: usize = 5_000_000;
 /// Up to this length, any two commands are also left out together.
 const PAIRS_UP_TO: usize = 40;
+/// Below this length, a command is added if that makes the output shorter.
+const SHORT: usize = 10;
 
-/// The commands of a script, or the moves of a game.
-pub fn length(content: &Content) -> usize {
-    match content {
-        Content::Hw8(commands) => commands.len(),
-        Content::Sheet10 { moves, .. } => moves.len(),
-        Content::Nothing => 0,
-    }
+pub struct Shrinker<'a> {
+    pub case: Case<'a>,
+    pub candidate: &'a Candidate,
+    /// Whether the kind of fault must stay the same, and not only the verdict.
+    pub keeps_fault: bool,
+    /// The most inputs to run the program on.
+    pub most_tries: usize,
 }
 
-/// The shortest input found that gets the verdict `content` gets, with its finding. If `content` passes
-/// or cannot be judged, it comes back as it is. `tried` hears the best length after each try.
-pub fn shrink(
-    case: Case,
-    program: &Program,
-    content: Content,
-    tried: &dyn Fn(usize),
-) -> (Content, Finding) {
-    let mut search = Search {
-        case,
-        program,
-        tried,
-        seen: HashSet::new(),
-        hasher: RandomState::new(),
-        timeouts: 0,
-        effort: 0,
-    };
-    let content = renumbered(content);
-    let finding = search.judge(&content);
-    let mut best = (content, finding);
-    if !(best.1.passed() || best.1.is_trouble || best.1.verdict == Verdict::NoExpectedOutput) {
-        while let Some(simpler) = search.simpler(&best.0, best.1.verdict) {
-            best = simpler;
-        }
-    }
-    best
-}
-
-struct Search<'a> {
-    case: Case<'a>,
-    program: &'a Program,
-    tried: &'a dyn Fn(usize),
+#[derive(Default)]
+struct Effort {
     /// The hashes of the inputs that have been looked at.
     seen: HashSet<u64>,
-    hasher: RandomState,
+    tries: usize,
     timeouts: usize,
-    effort: usize,
+    commands: usize,
 }
 
 /// The ways in which an input goes beyond the handouts. A simpler one may add none, or a correct
 /// program could fail on it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Liberty {
+enum Undefined {
     IllegalMove,
     OtherRefusal,
     SecondBoard,
@@ -84,70 +59,114 @@ enum Liberty {
     UnfinishedGame,
 }
 
-impl Search<'_> {
-    fn judge(&mut self, content: &Content) -> Finding {
-        match self
-            .case
-            .by_meaning(self.program, handout_form(content).as_bytes(), content)
-        {
-            Ok(finding) | Err(Stop::Cramped(finding) | Stop::Failed(finding)) => finding,
-            Err(Stop::Skipped) => Finding::pass(),
+impl Shrinker<'_> {
+    /// The smallest input found that gets the verdict `question` gets, with its finding. One that passes
+    /// or cannot be judged comes back as it is. `tried` hears the best length after each try.
+    pub fn shrink(&mut self, mut question: Question, tried: &dyn Fn(usize)) -> (Question, Finding) {
+        // After a bad size, which numbers are moves is up to the program.
+        let is_fixed = matches!(&question.content, Content::Sheet10 { sizes, .. } if Replay::has_bad_size(sizes));
+        if !is_fixed {
+            question = question.content.into();
         }
+        let finding = self.case.by_meaning(self.candidate, &question);
+        let is_final = is_fixed
+            || finding.passed()
+            || finding.is_trouble
+            || finding.verdict == Verdict::NoExpectedOutput;
+        let (mut best, mut effort) = ((question, finding), Effort::default());
+        while !is_final && let Some(simpler) = self.simpler(&best, &mut effort, tried) {
+            best = simpler;
+        }
+        best
     }
 
-    fn simpler(&mut self, best: &Content, verdict: Verdict) -> Option<(Content, Finding)> {
-        let allowed = self.liberties(best);
-        for candidate in candidates(best).map(renumbered) {
-            self.effort += length(&candidate) + 1;
-            if self.timeouts >= MOST_TIMEOUTS || self.effort > MOST_EFFORT {
+    fn simpler(
+        &mut self,
+        (best, fault): &(Question, Finding),
+        effort: &mut Effort,
+        tried: &dyn Fn(usize),
+    ) -> Option<(Question, Finding)> {
+        let (allowed, most_items) = (self.undefined(&best.content), self.items(best)?);
+        for question in simpler_inputs(&best.content).map(Question::from) {
+            effort.commands += question.length() + 1;
+            if effort.timeouts >= MOST_TIMEOUTS
+                || effort.commands > MOST_EFFORT
+                || effort.tries >= self.most_tries
+            {
                 return None;
             }
-            if !self
-                .seen
-                .insert(self.hasher.hash_one(handout_form(&candidate)))
-                || !self.liberties(&candidate).is_subset(&allowed)
+            // Leaving out a move of the opening makes the graph larger.
+            let is_smaller = |items| {
+                items <= most_items && items + question.length() <= most_items + best.length()
+            };
+            if !effort.seen.insert(FxBuildHasher.hash_one(&question.stdin))
+                || !self.items(&question).is_some_and(is_smaller)
+                || !self.undefined(&question.content).is_subset(&allowed)
             {
                 continue;
             }
-            let finding = self.judge(&candidate);
-            (self.tried)(length(best));
-            self.timeouts += usize::from(finding.verdict == Verdict::TimedOut);
-            if finding.verdict == verdict && !finding.is_trouble {
-                return Some((candidate, finding));
+            let finding = self.case.by_meaning(self.candidate, &question);
+            tried(best.length());
+            effort.tries += 1;
+            effort.timeouts += usize::from(finding.verdict == Verdict::TimedOut);
+            if finding.verdict == fault.verdict
+                && !finding.is_trouble
+                && (!self.keeps_fault || finding.fault == fault.fault)
+            {
+                return Some((question, finding));
             }
         }
         None
     }
 
-    fn liberties(&self, content: &Content) -> HashSet<Liberty> {
+    fn items(&self, question: &Question) -> Option<usize> {
+        let budget = self.case.budget(self.case.judge.timeout);
+        let reference = Reference::new(question, self.case.judge.options.settings, &budget);
+        reference.ok().map(|reference| reference.items())
+    }
+
+    fn undefined(&self, content: &Content) -> HashSet<Undefined> {
+        let budget = Budget::new(self.case.memory / 2);
         match content {
-            Content::Hw8(commands) => {
-                let session = Session::new(
-                    self.case.judge.options.settings,
-                    Budget::new(self.case.memory / 2),
-                );
-                script_liberties(session, commands)
-            }
-            Content::Sheet10 { sizes, moves } => game_liberties(sizes, moves),
+            Content::Hw8(commands) => undefined_in(
+                Session::new(self.case.judge.options.settings, budget),
+                commands,
+            ),
+            Content::Sheet10 { sizes, moves } => match Replay::new(sizes, moves, &budget) {
+                Ok(replay) if replay.game.is_some() => {
+                    let is_illegal = matches!(replay.mistake, Some(Mistake::IllegalMove(..)));
+                    let is_late = replay.origin.place + 1 < replay.moves;
+                    let unfinished = replay
+                        .outcome()
+                        .is_none()
+                        .then_some(Undefined::UnfinishedGame);
+                    ((is_illegal || is_late)
+                        .then_some(Undefined::IllegalMove)
+                        .into_iter())
+                    .chain(unfinished)
+                    .collect()
+                }
+                _ => HashSet::from([Undefined::OtherRefusal]),
+            },
             Content::Nothing => HashSet::new(),
         }
     }
 }
 
-fn script_liberties(mut session: Session, commands: &[(u64, Command)]) -> HashSet<Liberty> {
+fn undefined_in(mut session: Session, commands: &[(u64, Command)]) -> HashSet<Undefined> {
     let mut taken = HashSet::new();
     for (_, command) in commands {
         let (has_board, has_graph) = (session.variant().is_some(), session.depth().is_some());
         taken.extend(match command {
-            Command::NewBoard(_) if has_board => Some(Liberty::SecondBoard),
+            Command::NewBoard(_) if has_board => Some(Undefined::SecondBoard),
             Command::Merge | Command::MaximumTokens(_) if !has_board || has_graph => {
-                Some(Liberty::FlagOutOfPlace)
+                Some(Undefined::FlagOutOfPlace)
             }
-            Command::CreateGraph(0) => Some(Liberty::DepthZero),
+            Command::CreateGraph(0) => Some(Undefined::DepthZero),
             Command::Evaluate if session.outcome().is_some() => {
-                Some(Liberty::EvaluatesFinishedGame)
+                Some(Undefined::EvaluatesFinishedGame)
             }
-            Command::Evaluate if !is_layered(&session) => Some(Liberty::EvaluatesCycles),
+            Command::Evaluate if !is_layered(&session) => Some(Undefined::EvaluatesCycles),
             _ => None,
         });
         let is_refused = match command {
@@ -158,41 +177,35 @@ fn script_liberties(mut session: Session, commands: &[(u64, Command)]) -> HashSe
             let is_move =
                 has_board && matches!(command, Command::Place { .. } | Command::Move { .. });
             taken.insert(if is_move {
-                Liberty::IllegalMove
+                Undefined::IllegalMove
             } else {
-                Liberty::OtherRefusal
+                Undefined::OtherRefusal
             });
         }
     }
     if session.variant().is_none() {
-        taken.insert(Liberty::OtherRefusal);
+        taken.insert(Undefined::OtherRefusal);
     }
     taken
 }
 
-fn game_liberties(sizes: &[(u64, i64)], moves: &[(u64, (i64, i64))]) -> HashSet<Liberty> {
-    let mut answers = Sizes::default();
-    let started = sizes
-        .iter()
-        .try_fold(None, |_, &(_, size)| answers.answer(size));
-    let Ok(Some(mut game)) = started else {
-        return HashSet::from([Liberty::OtherRefusal]);
-    };
-    let refused = moves
-        .iter()
-        .filter(|&&(_, (row, column))| game.play(row, column).is_err());
-    let mut taken: HashSet<Liberty> = refused.map(|_| Liberty::IllegalMove).collect();
-    taken.extend(game.outcome().is_none().then_some(Liberty::UnfinishedGame));
-    taken
-}
-
 /// Inputs with less in them or smaller numbers, the boldest first.
-fn candidates(content: &Content) -> Box<dyn Iterator<Item = Content> + '_> {
+fn simpler_inputs(content: &Content) -> Box<dyn Iterator<Item = Content> + '_> {
     match content {
         Content::Hw8(commands) => {
             let shorter =
                 shorter(commands).flat_map(|commands| [commands.clone(), taking_turns(commands)]);
-            Box::new(shorter.chain(smaller_numbers(commands)).map(Content::Hw8))
+            let deeper = if commands.len() < SHORT {
+                one_move_on(commands)
+            } else {
+                Vec::new()
+            };
+            Box::new(
+                shorter
+                    .chain(smaller_numbers(commands))
+                    .chain(deeper)
+                    .map(Content::Hw8),
+            )
         }
         Content::Sheet10 { sizes, moves } => {
             let shorter = shorter(moves).map(|moves| Content::Sheet10 {
@@ -273,20 +286,34 @@ fn smaller_numbers(commands: &[(u64, Command)]) -> impl Iterator<Item = Vec<(u64
         })
 }
 
-/// Numbers the lines as they will be printed.
-fn renumbered(mut content: Content) -> Content {
-    let lines: Vec<&mut u64> = match &mut content {
-        Content::Hw8(commands) => commands.iter_mut().map(|(line, _)| line).collect(),
-        Content::Sheet10 { sizes, moves } => sizes
-            .iter_mut()
-            .map(|(line, _)| line)
-            .chain(moves.iter_mut().map(|(line, _)| line))
-            .collect(),
-        Content::Nothing => Vec::new(),
-    };
-    lines
-        .into_iter()
-        .zip(1..)
-        .for_each(|(line, number)| *line = number);
-    content
+/// The graph of one of the current node's children, which is one ply less deep.
+fn one_move_on(commands: &[(u64, Command)]) -> Vec<Vec<(u64, Command)>> {
+    let mut session = Session::new(Settings::default(), Budget::new(1 << 20));
+    for (at, &(line, command)) in commands.iter().enumerate() {
+        match command {
+            Command::CreateGraph(depth @ 2..) => {
+                let deeper = |chosen| {
+                    let played = [
+                        Command::playing(session.turn(), chosen),
+                        Command::CreateGraph(depth - 1),
+                    ];
+                    [
+                        &commands[..at],
+                        &played.map(|command| (line, command)),
+                        &commands[at + 1..],
+                    ]
+                    .concat()
+                };
+                return session
+                    .legal_moves()
+                    .into_iter()
+                    .take(25)
+                    .map(deeper)
+                    .collect();
+            }
+            Command::CreateGraph(_) => break,
+            _ => drop(session.execute(&command, &mut io::sink())),
+        }
+    }
+    Vec::new()
 }

@@ -2,24 +2,27 @@
 
 use std::io::{self, Cursor, Read};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock, PoisonError, RwLock};
-use std::thread;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::case::{Case, Judge, Stop};
+use super::candidate::Candidate;
+use super::case::{Case, Judge, Open};
 use super::expected::read_at_most;
-use super::verdict::{Finding, Verdict};
-use crate::batch::Input;
-use crate::program::Program;
+use super::verdict::{Finding, Verdict, quotation};
+use crate::batch::{Input, Next, Share, share_out};
+use crate::script::decode;
 
 /// What the tables call the built-in interpreter.
 const OWN_LABEL: &str = "noughts";
+/// Once this many failures of a program have come again when run alone, its others are believed.
+const CONFIRMATIONS: usize = 4;
+const QUOTED_BYTES: u64 = 8000;
 
 pub struct Suite<'a> {
     pub judge: &'a Judge,
     pub inputs: &'a [Input],
     /// With none, the built-in interpreter is judged.
-    pub programs: &'a [Program],
+    pub candidates: &'a [Candidate],
     pub jobs: usize,
     pub memory: u64,
     pub fail_fast: bool,
@@ -27,125 +30,119 @@ pub struct Suite<'a> {
     pub patience: usize,
 }
 
+#[derive(Clone)]
 pub struct Row<'a> {
     pub program: &'a str,
     pub input: &'a Input,
     pub finding: Finding,
     pub time: Option<Duration>,
+    /// The start of the input of a failure.
+    pub quoted: String,
 }
 
 /// What the threads share. Cases are numbered program by program.
-struct Progress<'a> {
-    next: AtomicUsize,
-    has_failure: AtomicBool,
+pub struct Progress<'a> {
     /// `None` inside for an input that is skipped.
     rows: Vec<OnceLock<Option<Row<'a>>>>,
-    given_up: Vec<AtomicBool>,
+    /// The cases that failed beside others, and wait to be run alone.
+    suspected: Vec<AtomicBool>,
+    turns: Vec<Turn>,
     /// The contents of inputs that can be read only once.
     piped: Vec<OnceLock<Result<Arc<[u8]>, String>>>,
-    /// Held alone by a case that needs the whole memory budget.
-    memory: RwLock<()>,
+}
+
+/// What is known of one program.
+#[derive(Default)]
+struct Turn {
+    /// A case that ends enough timeouts in a row.
+    given_up_after: OnceLock<usize>,
+    confirmations: AtomicUsize,
+    /// Its runs disturb each other, as through a file in the working folder.
+    must_run_alone: AtomicBool,
 }
 
 impl<'a> Suite<'a> {
     pub fn cases(&self) -> usize {
-        self.inputs.len() * self.programs.len().max(1)
+        self.inputs.len() * self.candidates.len().max(1)
     }
 
-    /// The rows, by program and then by input. `done` hears of each case as it ends, from any thread.
-    pub fn run(&self, done: &(dyn Fn(Option<&Row>) + Sync)) -> Vec<Row<'a>> {
-        let progress = Progress {
-            next: AtomicUsize::new(0),
-            has_failure: AtomicBool::new(false),
+    pub fn start(&self) -> Progress<'a> {
+        Progress {
             rows: (0..self.cases()).map(|_| OnceLock::new()).collect(),
-            given_up: self
-                .programs
-                .iter()
-                .map(|_| AtomicBool::new(false))
-                .collect(),
+            suspected: (0..self.cases()).map(|_| AtomicBool::new(false)).collect(),
+            turns: self.candidates.iter().map(|_| Turn::default()).collect(),
             piped: self.inputs.iter().map(|_| OnceLock::new()).collect(),
-            memory: RwLock::new(()),
-        };
-        // These threads wait for programs and for memory, which rayon's must not do.
-        thread::scope(|scope| {
-            for _ in 1..self.threads() {
-                // If a thread cannot start, the others take its cases.
-                let _ = thread::Builder::new().spawn_scoped(scope, || self.work(&progress, done));
+        }
+    }
+
+    /// `done` hears of each case as it ends, from any thread.
+    pub fn run(&self, progress: &Progress<'a>, done: &(dyn Fn(Option<&Row>) + Sync)) {
+        share_out(self.cases(), self.jobs, self.memory, &|number, share| {
+            let turn = progress.turns.get(number / self.inputs.len());
+            if !share.is_whole && turn.is_some_and(|turn| turn.must_run_alone.load(Relaxed)) {
+                return Next::RetryAlone;
             }
-            self.work(&progress, done);
-        });
-        self.in_order(
-            progress
-                .rows
-                .into_iter()
-                .filter_map(OnceLock::into_inner)
-                .flatten(),
-        )
-    }
-
-    fn threads(&self) -> usize {
-        self.jobs.min(self.cases()).max(1)
-    }
-
-    fn work(&self, progress: &Progress<'a>, done: &dyn Fn(Option<&Row>)) {
-        while !(self.fail_fast && progress.has_failure.load(Relaxed)) {
-            let number = progress.next.fetch_add(1, Relaxed);
-            let Some(slot) = progress.rows.get(number) else {
-                return;
-            };
-            let row = slot.get_or_init(|| self.row(number, progress)).as_ref();
-            if let Some(row) = row.filter(|row| !row.finding.passed()) {
-                progress.has_failure.store(true, Relaxed);
-                if row.finding.verdict == Verdict::TimedOut && row.time.is_some() {
-                    self.consider_giving_up(number, progress);
-                }
+            let row = self.row(number, share, progress);
+            if row
+                .as_ref()
+                .is_some_and(|row| self.wants_to_run_alone(row, number, share, progress))
+            {
+                return Next::RetryAlone;
+            }
+            let row = progress.rows[number].get_or_init(|| row).as_ref();
+            if row.is_some_and(|row| row.finding.verdict == Verdict::TimedOut && row.time.is_some())
+            {
+                self.consider_giving_up(number, progress);
             }
             done(row);
-        }
+            match row {
+                Some(row) if self.fail_fast && !row.finding.passed() => Next::Stop,
+                _ => Next::Continue,
+            }
+        });
     }
 
-    fn row(&self, number: usize, progress: &Progress) -> Option<Row<'a>> {
-        let threads = self.threads();
-        let mut case = Case {
-            judge: self.judge,
-            memory: self.memory / threads as u64,
-            has_more_memory: threads > 1,
-            time: None,
-        };
-        let shared = progress
-            .memory
-            .read()
-            .unwrap_or_else(PoisonError::into_inner);
-        let mut judged = self.attempt(&mut case, number, progress);
-        drop(shared);
-        if case.has_more_memory && matches!(judged, Err(Stop::Cramped(_))) {
-            let _alone = progress
-                .memory
-                .write()
-                .unwrap_or_else(PoisonError::into_inner);
-            (case.memory, case.has_more_memory) = (self.memory, false);
-            judged = self.attempt(&mut case, number, progress);
-        }
-        let finding = judged.map_or_else(Stop::into_finding, Some)?;
-        let program = self
-            .programs
-            .get(number / self.inputs.len())
-            .map_or(OWN_LABEL, |program| &program.label);
-        Some(Row {
-            program,
-            input: &self.inputs[number % self.inputs.len()],
-            finding,
-            time: case.time,
-        })
+    /// The programs that failed a case beside others and passed it alone.
+    pub fn disturbed(&self, progress: &Progress) -> Vec<&'a str> {
+        let turns = self.candidates.iter().zip(&progress.turns);
+        let disturbed = turns.filter(|(_, turn)| turn.must_run_alone.load(Relaxed));
+        disturbed.map(|(candidate, _)| &*candidate.label).collect()
     }
 
-    fn attempt(
+    fn wants_to_run_alone(
         &self,
-        case: &mut Case,
+        row: &Row,
         number: usize,
+        share: Share,
         progress: &Progress,
-    ) -> Result<Finding, Stop> {
-        let (turn, at) = (number / self.inputs.len(), number % self.inputs.len());
+    ) -> bool {
+        let at = number / self.inputs.len();
+        let shares_folder = self
+            .candidates
+            .get(at)
+            .is_some_and(|candidate| !candidate.has_scratch);
+        if share.is_whole && progress.suspected[number].load(Relaxed) {
+            // A second timeout costs so much that it settles the matter.
+            let weight = if row.finding.verdict == Verdict::TimedOut {
+                CONFIRMATIONS
+            } else {
+                1
+            };
+            progress.turns[at].confirmations.fetch_add(weight, Relaxed);
+            progress.turns[at]
+                .must_run_alone
+                .fetch_or(row.finding.passed(), Relaxed);
+        }
+        let is_suspect = shares_folder
+            && row.time.is_some()
+            && !(share.is_whole || row.finding.passed() || row.finding.needs_memory)
+            && progress.turns[at].confirmations.load(Relaxed) < CONFIRMATIONS;
+        progress.suspected[number].store(is_suspect, Relaxed);
+        is_suspect || !share.is_whole && row.finding.needs_memory
+    }
+
+    fn row(&self, number: usize, share: Share, progress: &Progress) -> Option<Row<'a>> {
+        let at = number % self.inputs.len();
         let input = &self.inputs[at];
         let open = || -> io::Result<Box<dyn Read>> {
             if input.can_be_reread() {
@@ -154,7 +151,7 @@ impl<'a> Suite<'a> {
             let read = || {
                 input
                     .open()
-                    .and_then(|pipe| read_at_most(pipe, self.memory / 16))
+                    .and_then(|pipe| read_at_most(pipe, self.memory / 4))
             };
             let bytes = progress.piped[at]
                 .get_or_init(|| read().map(Arc::from).map_err(|error| error.to_string()));
@@ -162,52 +159,112 @@ impl<'a> Suite<'a> {
                 bytes.clone().map_err(io::Error::other)?,
             )))
         };
-        let Some(program) = self.programs.get(turn) else {
-            return case.own(input, &open);
-        };
-        let (bytes, content) = case.parse(input, &open)?;
-        if progress.given_up[turn].load(Relaxed) {
-            return Ok(self.given_up());
+        let mut case = Case::new(self.judge, share.memory, share.is_whole);
+        let finding = self
+            .attempt(&mut case, number, &open, progress)
+            .unwrap_or_else(Some)?;
+        let mut start = Vec::new();
+        if !finding.passed() {
+            // An input that cannot be read is not quoted, and the finding says why.
+            let _ = open().and_then(|source| source.take(QUOTED_BYTES).read_to_end(&mut start));
         }
-        case.other(program, input, &bytes, &content)
+        Some(Row {
+            time: case.time,
+            quoted: quotation(&decode(&start), 60),
+            ..self.unrun(number, finding)
+        })
     }
 
-    /// Spares a program its later inputs. [`Self::in_order`] has the last word on which those are.
-    fn consider_giving_up(&self, number: usize, progress: &Progress) {
-        let turn = number / self.inputs.len();
-        let rows = &progress.rows[turn * self.inputs.len()..][..self.inputs.len()];
-        let (earlier, later) = rows.split_at(number % self.inputs.len());
-        let streak = timeouts(earlier.iter().rev()) + timeouts(later.iter());
-        if let Some(given_up) = progress
-            .given_up
-            .get(turn)
-            .filter(|_| (1..=streak).contains(&self.patience))
+    fn unrun(&self, number: usize, finding: Finding) -> Row<'a> {
+        let candidate = self.candidates.get(number / self.inputs.len());
+        Row {
+            program: candidate.map_or(OWN_LABEL, |candidate| &candidate.label),
+            input: &self.inputs[number % self.inputs.len()],
+            finding,
+            time: None,
+            quoted: String::new(),
+        }
+    }
+
+    fn attempt(
+        &self,
+        case: &mut Case,
+        number: usize,
+        open: Open,
+        progress: &Progress,
+    ) -> Result<Option<Finding>, Finding> {
+        let (turn, input) = (
+            number / self.inputs.len(),
+            &self.inputs[number % self.inputs.len()],
+        );
+        let Some(candidate) = self.candidates.get(turn) else {
+            return case.own(input, open);
+        };
+        let Some(parsed) = case.parse(input, open)? else {
+            return Ok(None);
+        };
+        if let Err(reason) = &candidate.program {
+            return Err(Finding::new(Verdict::NoProgram, reason));
+        }
+        if progress.turns[turn]
+            .given_up_after
+            .get()
+            .is_some_and(|&last| last < number)
         {
-            given_up.store(true, Relaxed);
+            return Err(self.given_up());
+        }
+        case.other(candidate, input, open, &parsed).map(Some)
+    }
+
+    /// Spares a program its later inputs. [`Self::rows`] has the last word on which those are.
+    fn consider_giving_up(&self, number: usize, progress: &Progress) {
+        let (turn, at) = (number / self.inputs.len(), number % self.inputs.len());
+        let (earlier, later) = progress.rows[number - at..][..self.inputs.len()].split_at(at);
+        let timeouts = |rows: &mut dyn Iterator<Item = &OnceLock<Option<Row>>>| -> Vec<usize> {
+            let judged = rows
+                .map_while(OnceLock::get)
+                .enumerate()
+                .filter_map(|(step, row)| Some((step, row.as_ref()?)));
+            judged
+                .take_while(|(_, row)| row.finding.verdict == Verdict::TimedOut)
+                .map(|(step, _)| step)
+                .collect()
+        };
+        let (earlier, later) = (
+            timeouts(&mut earlier.iter().rev()),
+            timeouts(&mut later.iter()),
+        );
+        if let (Some(turn), Some(last)) = (progress.turns.get(turn), later.last())
+            && (1..=earlier.len() + later.len()).contains(&self.patience)
+        {
+            turn.given_up_after.get_or_init(|| number + last);
         }
     }
 
     fn given_up(&self) -> Finding {
-        Finding::new(
-            Verdict::TimedOut,
-            format_args!(
-                "not run: given up after {} timeouts in a row (--give-up-after)",
-                self.patience
-            ),
-        )
+        let message = format!(
+            "not run: given up after {} timeouts in a row (--give-up-after)",
+            self.patience
+        );
+        Finding::new(Verdict::TimedOut, message)
     }
 
-    /// Drops what one thread alone would never have run.
-    fn in_order(&self, rows: impl Iterator<Item = Row<'a>>) -> Vec<Row<'a>> {
+    /// The rows, by program and then by input, less what one thread alone would never have run.
+    pub fn rows(&self, progress: &Progress<'a>) -> Vec<Row<'a>> {
+        let interrupted =
+            |number| Some(self.unrun(number, Finding::new(Verdict::Interrupted, "not judged")));
+        let rows = progress.rows.iter().enumerate();
         let mut kept: Vec<Row> = Vec::new();
         let mut streak = 0;
-        for mut row in rows {
+        for mut row in rows
+            .filter_map(|(number, row)| row.get().map_or_else(|| interrupted(number), Clone::clone))
+        {
             match kept.last() {
                 Some(last) if self.fail_fast && !last.finding.passed() => break,
                 Some(last) if last.program != row.program => streak = 0,
                 _ => {}
             }
-            if !self.programs.is_empty() && (1..=streak).contains(&self.patience) {
+            if !self.candidates.is_empty() && (1..=streak).contains(&self.patience) {
                 (row.finding, row.time) = (self.given_up(), None);
             }
             streak = if row.finding.verdict == Verdict::TimedOut {
@@ -219,12 +276,4 @@ impl<'a> Suite<'a> {
         }
         kept
     }
-}
-
-/// How many timeouts `rows` start with. Skipped inputs do not break the run.
-fn timeouts<'r, 'a: 'r>(rows: impl Iterator<Item = &'r OnceLock<Option<Row<'a>>>>) -> usize {
-    let judged = rows.map_while(OnceLock::get).flatten();
-    judged
-        .take_while(|row| row.finding.verdict == Verdict::TimedOut)
-        .count()
 }

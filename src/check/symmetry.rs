@@ -20,10 +20,13 @@ impl Symmetries {
 
     /// The same for two grids exactly when they share a node. A grid of another size is its own key.
     pub fn key(&self, grid: &Grid) -> Cells {
+        (self.images(grid).min()).unwrap_or_else(|| grid.cells().to_vec())
+    }
+
+    pub fn images(&self, grid: &Grid) -> impl Iterator<Item = Cells> {
         let cells = grid.cells();
         let fitting = self.maps.iter().filter(|map| map.len() == cells.len());
-        let images = fitting.map(|map| map.iter().map(|&cell| cells[cell]).collect());
-        images.min().unwrap_or_else(|| cells.to_vec())
+        fitting.map(|map| map.iter().map(|&cell| cells[cell]).collect())
     }
 
     /// Each way to turn a move, but for leaving it as it is.

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use super::read::Unreadable;
+use super::read::{Output, Unclear};
 use crate::table::printable;
 
 /// The most characters of one line of a finding.
@@ -17,6 +17,8 @@ pub enum Verdict {
     Crashed,
     TimedOut,
     TooMuchOutput,
+    NoProgram,
+    Interrupted,
 }
 
 impl Verdict {
@@ -29,6 +31,8 @@ impl Verdict {
             Self::Crashed => "crashed",
             Self::TimedOut => "timed out",
             Self::TooMuchOutput => "too much output",
+            Self::NoProgram => "no program",
+            Self::Interrupted => "interrupted",
         }
     }
 }
@@ -45,6 +49,8 @@ pub struct Finding {
     pub detail: Vec<String>,
     /// A file could not be read or written, which is no fault of the program's.
     pub is_trouble: bool,
+    /// With more memory, the finding could be another.
+    pub needs_memory: bool,
 }
 
 impl Finding {
@@ -55,6 +61,7 @@ impl Finding {
             message: clipped(&message.to_string()),
             detail: Vec::new(),
             is_trouble: false,
+            needs_memory: false,
         }
     }
 
@@ -73,6 +80,13 @@ impl Finding {
         Self {
             is_trouble: true,
             ..Self::new(Verdict::Unreadable, message)
+        }
+    }
+
+    pub fn for_lack_of_memory(self) -> Self {
+        Self {
+            needs_memory: true,
+            ..self
         }
     }
 
@@ -99,16 +113,37 @@ impl Finding {
     }
 }
 
-impl From<Unreadable> for Finding {
-    fn from(Unreadable { line, text, reason }: Unreadable) -> Self {
-        Self::new(
-            Verdict::Unreadable,
-            format_args!(
-                "cannot read output line {line}, `{}`: {reason}",
-                excerpt(text.trim(), 60)
-            ),
-        )
-        .showing(format_args!("{line} | {text}"))
+impl Output {
+    /// Quotes the line that is at fault.
+    pub fn unclear(
+        &self,
+        Unclear {
+            line,
+            reason,
+            entries,
+        }: Unclear,
+    ) -> Finding {
+        let text = self
+            .text
+            .lines()
+            .nth(line.saturating_sub(1))
+            .unwrap_or_default();
+        let message = format_args!(
+            "cannot read output line {line}, `{}`: {reason}",
+            excerpt(text.trim(), 60)
+        );
+        let finding = Finding::new(Verdict::Unreadable, message)
+            .showing(format_args!("{line} | {}", excerpt(text, 200)));
+        match entries.join("\n  ") {
+            entries if entries.is_empty() => finding,
+            entries => finding.showing(format_args!(
+                "if that is what it means, add this to a --words file:\n  {entries}"
+            )),
+        }
+    }
+
+    pub fn unreadable(&self, line: usize, reason: impl Into<String>) -> Finding {
+        self.unclear(Unclear::new(line, reason))
     }
 }
 
@@ -117,6 +152,8 @@ impl From<Unreadable> for Finding {
 pub struct Origin {
     pub line: u64,
     pub what: &'static str,
+    /// How many commands or moves come before it.
+    pub place: usize,
 }
 
 fn clipped(line: &str) -> String {
@@ -135,4 +172,15 @@ pub fn excerpt(line: &str, most: usize) -> String {
     } else {
         shown
     }
+}
+
+/// The first `most` lines of `text`, each as an [`excerpt`].
+pub fn quotation(text: &str, most: usize) -> String {
+    let mut lines: Vec<String> = (text.trim_end().lines().take(most + 1))
+        .map(|line| clipped(&line.replace('\t', "    ")))
+        .collect();
+    if let Some(last) = lines.get_mut(most) {
+        *last = "…".to_owned();
+    }
+    lines.join("\n")
 }

@@ -1,19 +1,26 @@
 //! `noughts check`: compares outputs with expected ones, or judges other programs.
 
+mod results;
+
 use std::collections::HashMap;
-use std::io::{self, BufWriter};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context as _, bail, ensure};
+use clap::builder::PossibleValue;
 
 use super::options::{self, ScriptArgs, SelectArgs};
-use super::terminal::{self, ERROR};
+use super::terminal;
 use super::{Context, Exit, parse_size};
-use crate::batch::{self, Input};
-use crate::check::{Comparison, ExpectedFiles, Finding, Judge, Originals, Row, Suite, publish};
+use crate::batch::{self, Input, natural_key};
+use crate::budget::interrupt;
+use crate::check::{Candidate, Comparison, ExpectedFiles, Judge, Row, Suite, Verdict, Words};
+use crate::files::{ProtectedInputs, read_file_within};
 use crate::program::{self, Program};
+use crate::script::decode_lines;
 use crate::table::printable;
+use results::Results;
+pub(super) use results::show;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -22,9 +29,26 @@ Examples:
   noughts check tests/ --program ./hw8       judge a program, whatever its ids and wording
   noughts check tests/ --programs 'submissions/*/hw8' --totals --out feedback/";
 
-/// How many failures are shown in full on stderr, for one program and for each of several.
-const SHOWN_FOR_ONE: usize = 10;
-const SHOWN_FOR_EACH: usize = 1;
+impl clap::ValueEnum for Comparison {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Exact, Self::Text, Self::Graph]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, help) = match self {
+            Self::Exact => ("exact", "The same bytes as NAME.out"),
+            Self::Text => (
+                "text",
+                "The same as NAME.out but for encoding, line ends and trailing blanks",
+            ),
+            Self::Graph => (
+                "graph",
+                "The same graphs, evaluations and results, in any wording and with any node ids",
+            ),
+        };
+        Some(PossibleValue::new(name).help(help))
+    }
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -59,6 +83,15 @@ pub struct Args {
     /// Give programs each input as it is, not cleaned up to one command a line
     #[arg(long)]
     raw_input: bool,
+    /// Give each run an empty working folder of its own
+    #[arg(long)]
+    scratch: bool,
+    /// Fail a program that exits with another code
+    #[arg(long, value_name = "N")]
+    expect_exit: Option<u8>,
+    /// More wordings, in TOML: lists of phrases for x_wins, o_wins, draw, links_from and links_to
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
     /// Stop at the first case that does not pass
     #[arg(long)]
     fail_fast: bool,
@@ -71,7 +104,7 @@ pub struct Args {
     /// Write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
-    /// Write Gradescope's results.json, with a point for each case
+    /// Write Gradescope's results.json, with a point for each case; with several programs, a file each
     #[arg(long, value_name = "FILE")]
     gradescope: Option<PathBuf>,
     #[command(flatten)]
@@ -89,19 +122,11 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     if args.select.list && !inputs.is_empty() {
         return options::list(&inputs);
     }
-    let programs = args.programs()?;
+    let (candidates, unstarted) = args.candidates()?;
     let all_inputs = batch::find(&args.paths);
-    let judge = args.judge(&programs, &all_inputs)?;
-    let originals = Originals::new(if args.writes_files() {
-        &all_inputs
-    } else {
-        &[]
-    });
-    args.junit
-        .iter()
-        .chain(&args.gradescope)
-        .try_for_each(|file| originals.ensure_spared(file))?;
-    if programs.is_empty() || judge.comparison != Comparison::Graph {
+    let judge = args.judge(&candidates, &all_inputs)?;
+    let results = Results::prepare(&args, &candidates, &all_inputs, context.format())?;
+    if candidates.is_empty() || judge.comparison != Comparison::Graph {
         for orphan in judge.expected.orphans(&args.paths, &all_inputs) {
             terminal::warning(format_args!(
                 "{} has no input",
@@ -112,60 +137,127 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     if inputs.is_empty() {
         return Ok(args.select.nothing_selected());
     }
+    // What another run did to a shared folder must not be recorded.
+    let takes_turns = args.bless && !args.scratch && !candidates.is_empty();
     let suite = Suite {
         judge: &judge,
         inputs: &inputs,
-        programs: &programs,
-        jobs: context.jobs,
+        candidates: &candidates,
+        jobs: if takes_turns { 1 } else { context.jobs },
         memory: context.budget.memory(),
         fail_fast: args.fail_fast,
         patience: args.give_up_after,
     };
-    let rows = run_suite(&suite, args.bless);
+    let rows = run_suite(&suite, &results);
     if rows.is_empty() {
         terminal::error("no case to check: none of the files is an HW8 script or a Sheet 10 game");
         return Ok(Exit::NothingToDo);
     }
-    args.publish(&rows, &originals, context)
-}
-
-fn run_suite<'a>(suite: &Suite<'a>, blessing: bool) -> Vec<Row<'a>> {
-    let bar = terminal::progress_bar(suite.cases() as u64, "cases");
-    suite.run(&|row| {
-        bar.inc(1);
-        // Said at once, so that an interrupted run has told of every change.
-        if let Some(row) =
-            row.filter(|row| blessing && row.finding.passed() && !row.finding.message.is_empty())
-        {
-            terminal::note(&row.finding.message);
-        }
+    let exit = results.publish(&rows);
+    unstarted.iter().for_each(terminal::error);
+    Ok(if unstarted.is_empty() {
+        exit
+    } else {
+        Exit::Trouble
     })
 }
 
-impl Args {
-    fn writes_files(&self) -> bool {
-        self.out.is_some() || self.junit.is_some() || self.gradescope.is_some()
-    }
-
-    fn programs(&self) -> anyhow::Result<Vec<Program>> {
-        let mut programs = self.program.clone();
-        programs.iter().try_for_each(Program::ensure_found)?;
-        for pattern in &self.programs {
-            let found = program::matching(pattern)
-                .with_context(|| format!("--programs '{pattern}' is not a pattern"))?;
-            ensure!(!found.is_empty(), "--programs '{pattern}' matches no file");
-            programs.extend(found);
+fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<Row<'a>> {
+    let (progress, bar) = (
+        suite.start(),
+        terminal::progress_bar(suite.cases() as u64, "cases"),
+    );
+    let keep = || {
+        let rows = suite.rows(&progress);
+        if rows
+            .iter()
+            .any(|row| row.finding.verdict != Verdict::Interrupted)
+        {
+            bar.finish_and_clear();
+            results.publish(&rows);
         }
-        if let Some((_, second)) = first_repeat(&programs, |program| program.label.clone()) {
+    };
+    let done = |row: Option<&Row>| {
+        bar.inc(1);
+        // Said at once, so that an interrupted run has told of every change.
+        if let Some(row) = row.filter(|row| {
+            suite.judge.blessing.is_some()
+                && row.finding.passed()
+                && !row.finding.message.is_empty()
+        }) {
+            terminal::note(&row.finding.message);
+        }
+    };
+    interrupt::keeping(keep, || suite.run(&progress, &done));
+    for label in suite.disturbed(&progress) {
+        terminal::warning(format_args!(
+            "{label} failed beside its other runs and passed when run alone, so its later cases ran one at a time; \
+             if it writes files, --scratch gives each run a folder of its own"
+        ));
+    }
+    suite.rows(&progress)
+}
+
+impl Args {
+    /// Also gives the errors for the options that lead to no program at all.
+    fn candidates(&self) -> anyhow::Result<(Vec<Candidate>, Vec<String>)> {
+        let candidate = |program: Program| match self.scratch {
+            true => Candidate::in_scratch(program.anchored()),
+            false => Candidate::new(program),
+        };
+        let (mut candidates, mut errors) = (Vec::new(), Vec::new());
+        let mut unstarted = |label: &str, error: String| {
+            // An autograder needs its results even so.
+            ensure!(
+                self.out.is_some() || self.junit.is_some() || self.gradescope.is_some(),
+                error
+            );
+            errors.push(error.clone());
+            Ok(Candidate::missing(label.to_owned(), error))
+        };
+        for program in &self.program {
+            candidates.push(match program.ensure_found() {
+                Ok(()) => candidate(program.clone()),
+                Err(error) => unstarted(&program.label, error.to_string())?,
+            });
+        }
+        let mut matchless = Vec::new();
+        for pattern in &self.programs {
+            let found = program::search(pattern)
+                .with_context(|| format!("--programs '{pattern}' is not a pattern"))?;
+            let error = found
+                .programs
+                .is_empty()
+                .then(|| format!("--programs '{pattern}' matches no file"));
+            match error {
+                Some(error) if found.missing.is_empty() => {
+                    candidates.push(unstarted(pattern, error)?)
+                }
+                error => matchless.extend(error),
+            }
+            let missing = found
+                .missing
+                .into_iter()
+                .map(|missing| Candidate::missing(missing.label, missing.reason));
+            let mut class: Vec<Candidate> = found
+                .programs
+                .into_iter()
+                .map(candidate)
+                .chain(missing)
+                .collect();
+            class.sort_by_cached_key(|candidate| natural_key(&candidate.label));
+            candidates.extend(class);
+        }
+        if let Some((_, second)) = first_repeat(&candidates, |candidate| candidate.label.clone()) {
             bail!(
                 "two programs are labelled `{}`; give each its own with LABEL=CMD",
                 second.label
             );
         }
-        Ok(programs)
+        Ok((candidates, [errors, matchless].concat()))
     }
 
-    fn judge(&self, programs: &[Program], inputs: &[Input]) -> anyhow::Result<Judge> {
+    fn judge(&self, programs: &[Candidate], inputs: &[Input]) -> anyhow::Result<Judge> {
         let default = if programs.is_empty() || self.bless {
             Comparison::Text
         } else {
@@ -214,107 +306,31 @@ impl Args {
             options: self.script.options()?,
             comparison,
             expected,
-            blessing: self.bless.then(|| Originals::new(inputs)),
+            blessing: self
+                .bless
+                .then(|| ProtectedInputs::new(inputs.iter().map(|input| &input.path))),
             timeout: self.timeout,
             max_output: self.max_output,
             raw_input: self.raw_input,
+            expect_exit: self.expect_exit.map(i32::from),
+            words: read_words(self.words.as_deref())?,
         })
     }
-
-    /// No failure to write one result costs the others, and a closed pipe does not hide a verdict.
-    fn publish(
-        &self,
-        rows: &[Row],
-        originals: &Originals,
-        context: &Context,
-    ) -> anyhow::Result<Exit> {
-        let table = if self.totals {
-            publish::totals(rows)
-        } else {
-            publish::cases(rows)
-        };
-        let mut written = vec![table.write(BufWriter::new(io::stdout().lock()), context.format())];
-        let is_heard =
-            !matches!(&written[0], Err(error) if error.kind() == io::ErrorKind::BrokenPipe);
-        if is_heard {
-            self.explain(rows);
-        } else {
-            written.clear();
-        }
-        if let Some(file) = &self.junit {
-            written.push(originals.write(file, publish::junit(rows)?));
-        }
-        written.extend(
-            self.gradescope
-                .iter()
-                .map(|file| originals.write(file, publish::gradescope(rows))),
-        );
-        if let Some(folder) = &self.out {
-            written.push(
-                publish::feedback(rows)
-                    .try_for_each(|(name, page)| originals.write(&folder.join(name), page)),
-            );
-        }
-        let mut exit = rows
-            .iter()
-            .map(|row| exit_for(&row.finding))
-            .max()
-            .unwrap_or(Exit::NothingToDo);
-        for error in written.into_iter().filter_map(Result::err) {
-            terminal::error(error);
-            exit = Exit::Trouble;
-        }
-        Ok(exit)
-    }
-
-    fn explain(&self, rows: &[Row]) {
-        let has_several = publish::by_program(rows).count() > 1;
-        let mut unshown = 0;
-        for rows in publish::by_program(rows) {
-            let label = if has_several {
-                format!("{}: ", printable(rows[0].program))
-            } else {
-                String::new()
-            };
-            let mut failures = rows.iter().filter(|row| !row.finding.passed());
-            for row in failures.by_ref().take(if has_several {
-                SHOWN_FOR_EACH
-            } else {
-                SHOWN_FOR_ONE
-            }) {
-                show(&format!("{label}{}", row.input.label()), &row.finding);
-            }
-            unshown += failures.count();
-        }
-        if unshown > 0 && self.out.is_none() {
-            terminal::note(format_args!(
-                "failures not shown in full: {unshown}; --out DIR writes them all"
-            ));
-        }
-        terminal::note(publish::tally(rows));
-    }
 }
 
-/// Prints a finding on stderr, under the name of its case.
-pub(super) fn show(case: &str, finding: &Finding) {
-    let detail: String = finding
-        .detail
-        .iter()
-        .map(|line| format!("\n    {line}"))
-        .collect();
-    terminal::styled(format_args!(
-        "{case}: {ERROR}{}:{ERROR:#} {}{detail}",
-        finding.verdict.name(),
-        finding.message
-    ));
+/// A TOML file that somebody wrote by hand.
+pub(super) fn read_toml(path: &Path) -> anyhow::Result<String> {
+    let bytes = read_file_within(path, 1 << 20)?
+        .with_context(|| format!("{} is larger than 1 MB", path.display()))?;
+    Ok(decode_lines(&bytes).replace('\u{a0}', " "))
 }
 
-fn exit_for(finding: &Finding) -> Exit {
-    match finding {
-        _ if finding.is_trouble => Exit::Trouble,
-        _ if finding.passed() => Exit::Success,
-        _ => Exit::Failed,
-    }
+pub(super) fn read_words(path: Option<&Path>) -> anyhow::Result<Words> {
+    let read = |path: &Path| {
+        toml::from_str(&read_toml(path)?)
+            .with_context(|| format!("cannot read the wordings in {}", path.display()))
+    };
+    path.map_or(Ok(Words::default()), read)
 }
 
 fn first_repeat<T, K: Eq + std::hash::Hash>(

@@ -2,18 +2,33 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use anyhow::ensure;
+use clap::builder::PossibleValue;
 use rayon::prelude::*;
 
 use super::{Context, Exit, terminal};
 use crate::check::generate::Topic;
-use crate::files::write_atomically;
+use crate::files::{try_output_folder, write_atomically};
 
 const EXAMPLES: &str = "\
 Examples:
   noughts generate --out tests/ --seed 1            100 scripts in tests/basic and tests/merge
   noughts generate --out games/ --topics sheet10 --cases 20";
+
+impl clap::ValueEnum for Topic {
+    fn value_variants<'a>() -> &'a [Self] {
+        static TOPICS: LazyLock<Vec<Topic>> =
+            LazyLock::new(|| Topic::ALL.map(|(topic, ..)| topic).into());
+        &TOPICS
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (_, name, help) = Self::ALL[*self as usize];
+        Some(PossibleValue::new(name).help(help))
+    }
+}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -36,6 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, _: &Context) -> anyhow::Result<Exit> {
+    try_output_folder(&args.out)?;
     let mut topics = Vec::new();
     for topic in &args.topics {
         if !topics.contains(topic) {

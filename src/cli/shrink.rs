@@ -6,12 +6,13 @@ use std::time::Duration;
 
 use anyhow::{bail, ensure};
 
-use super::check::{parse_timeout, show};
+use super::check::{parse_timeout, read_words, show};
 use super::options::ScriptArgs;
 use super::{Context, Exit, terminal};
 use crate::batch;
-use crate::check::{self, Case, Comparison, ExpectedFiles, Judge, Verdict};
+use crate::check::{Candidate, Case, Judge, Shrinker, Verdict};
 use crate::program::Program;
+use crate::script::Content;
 
 const EXAMPLES: &str = "\
 Example:
@@ -28,6 +29,9 @@ pub struct Args {
     /// The time for one try, such as 500ms or 1m
     #[arg(long, value_name = "DURATION", default_value = "10s", value_parser = parse_timeout)]
     timeout: Duration,
+    /// More wordings, as for `check`
+    #[arg(long, value_name = "FILE")]
+    words: Option<PathBuf>,
     #[command(flatten)]
     script: ScriptArgs,
 }
@@ -42,33 +46,26 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         );
     };
     let judge = Judge {
-        options: args.script.options()?,
-        comparison: Comparison::Graph,
-        expected: ExpectedFiles::default(),
-        blessing: None,
-        timeout: args.timeout,
-        max_output: None,
-        raw_input: false,
+        words: read_words(args.words.as_deref())?,
+        ..Judge::new(args.script.options()?, args.timeout)
     };
     // The search holds a few copies of the input beside the case.
-    let case = Case {
-        judge: &judge,
-        memory: context.budget.memory() / 2,
-        has_more_memory: false,
-        time: None,
+    let case = Case::new(&judge, context.budget.memory() / 2, true);
+    let question = match case.parse(input, &|| Ok(Box::new(input.open()?) as Box<dyn Read>)) {
+        Ok(parsed) => parsed.map_or(Content::Nothing.into(), |(_, question)| question),
+        Err(finding) => bail!(finding.message),
     };
-    let content = match case.parse(input, &|| Ok(Box::new(input.open()?) as Box<dyn Read>)) {
-        Ok((_, content)) => content,
-        Err(stop) => bail!(
-            stop.into_finding()
-                .map(|finding| finding.message)
-                .unwrap_or_default()
-        ),
-    };
-    let before = check::length(&content);
+    let before = question.length();
     let bar = terminal::progress_bar(before as u64, "commands");
-    let (shortest, finding) = check::shrink(case, &args.program, content, &|length| {
-        bar.set_position((before - length) as u64)
+    let candidate = &Candidate::new(args.program);
+    let mut shrinker = Shrinker {
+        case,
+        candidate,
+        keeps_fault: false,
+        most_tries: usize::MAX,
+    };
+    let (shortest, finding) = shrinker.shrink(question, &|length| {
+        bar.set_position(before.saturating_sub(length) as u64)
     });
     drop(bar);
     ensure!(
@@ -82,9 +79,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         ));
         return Ok(Exit::NothingToDo);
     }
-    io::stdout().write_all(check::handout_form(&shortest).as_bytes())?;
+    io::stdout().write_all(shortest.stdin.as_bytes())?;
     show(
-        &format!("shrunk from {before} to {}", check::length(&shortest)),
+        &format!("shrunk from {before} to {}", shortest.length()),
         &finding,
     );
     Ok(Exit::Success)

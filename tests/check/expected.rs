@@ -189,6 +189,37 @@ fn a_case_that_outgrows_its_share_of_memory_is_judged_alone() {
     );
     assert_eq!(
         verdicts(&scratch.rows("check . -j 4 --max-memory 4MB")),
-        ["too much output"; 4]
+        ["pass"; 4]
+    );
+}
+
+#[test]
+fn an_output_larger_than_the_memory_is_compared_as_it_streams() {
+    let scratch = blessed(&format!(
+        "new_board 3\ncreate_graph 9\n{}",
+        "print_graph\n".repeat(8)
+    ));
+    let right = scratch.read("in/a.out");
+    assert!(right.len() > 3_000_000);
+    for (saved, comparison) in [
+        (right.clone(), "exact"),
+        (right.replace('\n', "\r\n"), "text"),
+        (right.replace('\n', "\r"), "text"),
+    ] {
+        scratch.write("in/a.out", saved);
+        scratch.expect(
+            &format!("check in --compare {comparison} --max-memory 2MB"),
+            0,
+        );
+    }
+    let at = right.len() / 8 * 5 + right[right.len() / 8 * 5..].find("draw").unwrap();
+    scratch.write(
+        "in/a.out",
+        format!("{}tie{}", &right[..at], &right[at + 4..]),
+    );
+    let line = right[..at].lines().count() + 1;
+    assert_eq!(
+        scratch.rows("check in --max-memory 2MB")[0].message,
+        format!("line 8 (print_graph): other text: output line {line} is `draw`, expected `tie`")
     );
 }

@@ -1,9 +1,9 @@
-//! The stand-alone HW8 program: right in four styles, and wrong in each of its ways.
+//! The stand-alone HW8 program: right in each style, and wrong in each of its ways.
 
 use crate::{HANDOUT, Scratch, rows, student, verdicts};
 
 /// Each fault, and the words that must name it.
-const FAULTS: [(&str, &str); 18] = [
+const FAULTS: [(&str, &str); 21] = [
     ("no-antidiagonal", "wrong result"),
     ("no-columns", "wrong result"),
     ("draw-before-win", "says `draw`, but x wins"),
@@ -22,22 +22,31 @@ const FAULTS: [(&str, &str); 18] = [
     ("skip-last-square", "missing node"),
     ("swapped-counts", "x and o swapped"),
     ("mirrored-moves", "mirrored moves"),
+    ("swapped-winners", "wrong result"),
+    ("swapped-links", "link lists swapped"),
+    ("no-evaluate", "(evaluate): missing evaluation"),
+];
+const STYLES: [&str; 7] = [
+    "plain", "boxed", "chatty", "terse", "table", "polish", "json",
 ];
 
 #[test]
 fn a_correct_program_passes_in_every_style_and_with_either_count() {
     let scratch = Scratch::new();
-    scratch.run("generate --out in --seed 2 --cases 44 --topics basic,merge,tokens,refusals");
+    scratch.run("generate --out in --seed 2 --cases 32 --topics basic,merge,tokens,refusals");
     for options in [
         "--style plain",
         "--style boxed --paths",
         "--style chatty",
         "--style terse --paths",
+        "--style table",
+        "--style polish --paths",
+        "--style json",
     ] {
         let ran = scratch.run(&format!("check in {}", student(options)));
         assert_eq!(
             verdicts(&rows(&ran)),
-            ["pass"; 44],
+            ["pass"; 32],
             "{options}: {}",
             ran.stderr
         );
@@ -67,17 +76,14 @@ fn a_correct_program_fails_an_exact_comparison_in_every_style() {
 fn the_default_inputs_catch_and_name_every_fault_and_shrink_to_twelve_commands() {
     let scratch = Scratch::new();
     scratch.run("generate --out in --seed 1");
-    for ((fault, name), style) in FAULTS
-        .into_iter()
-        .zip(["plain", "boxed", "chatty", "terse"].into_iter().cycle())
-    {
+    for ((fault, name), style) in FAULTS.into_iter().zip(STYLES.into_iter().cycle()) {
         let program = student(&format!("--fault {fault} --style {style}"));
         // The first inputs of each topic reach every corner once.
         let rows = scratch.rows(&format!("check in --filter '00[1-9]*' {program}"));
         let caught = rows
             .iter()
             .find(|row| row.verdict == "differs" && row.message.contains(name));
-        let caught = caught.unwrap_or_else(|| panic!("{fault} is not named: {rows:#?}"));
+        let caught = caught.unwrap_or_else(|| panic!("{fault} is not named: {rows:?}"));
 
         let shrunk = scratch.run(&format!("shrink {} {program}", caught.input));
         assert_eq!(shrunk.code, Some(0), "{fault}: {shrunk:?}");

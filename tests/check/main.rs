@@ -7,6 +7,7 @@ mod common;
 
 mod expected;
 mod faults;
+mod games;
 mod generate;
 mod layouts;
 mod processes;

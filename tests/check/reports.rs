@@ -85,14 +85,20 @@ fn names_and_output_stay_text_in_every_format() {
             .any(|node| node.attribute("name") == Some("in/hard/<b>|&.in"))
     );
 
-    let results: serde_json::Value = serde_json::from_str(&scratch.read("results.json")).unwrap();
-    assert_eq!(
-        (
-            &results["score"],
-            results["tests"].as_array().unwrap().len()
-        ),
-        (&3.into(), 9)
-    );
+    for (file, score) in [
+        ("results-s2.json", 2),
+        ("results-s10.json", 1),
+        ("results-1_1.json", 0),
+    ] {
+        let results: serde_json::Value = serde_json::from_str(&scratch.read(file)).unwrap();
+        assert_eq!(
+            (
+                &results["score"],
+                results["tests"].as_array().unwrap().len()
+            ),
+            (&score.into(), 3)
+        );
+    }
     let rows: Vec<Row> = serde_json::from_str(&check("--format json")).unwrap();
     assert_eq!(rows[0].program, "=1+1");
     assert!(!check("--format markdown").contains("<b>"));

@@ -100,12 +100,12 @@ fn chatter_between_answers_is_passed_over() {
 fn what_is_not_understood_is_named_by_its_line() {
     let changes = [
         ("links to: 4 5", "links to: 4 five", 13),
-        ("x o x\nx o .\no . x", "x o x\nx q .\no . x", 10),
+        ("x o x\nx o .\no . x", "x o x\nx q .\no . x", 8),
         ("x o x\nx o .\no . x", "x o x\no . x", 8),
         ("x o x\nx o .\no . x", "x o x\nx o .\no . x\n. . .", 8),
         ("o wins\n", "o triumphs\n", 41),
         ("o wins\n", "result: 2\n", 41),
-        ("node 0", "the start", 5),
+        ("node 0", "the start", 1),
         ("has links to: \n", "banana\n", 21),
         ("o x x\ndraw", "o x x\no x x\ndraw", 59),
         ("has links to: \n", "has links 2: 3\n", 21),

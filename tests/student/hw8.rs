@@ -2,11 +2,13 @@
 //!
 //! It shares no code with `src/` and numbers its nodes depth first. Build it with
 //! `rustc --edition 2024 -O tests/student/hw8.rs -o student`, and run it as
-//! `student [--style plain|boxed|chatty|terse] [--fault NAME] [--paths] [--linear]`.
+//! `student [--style NAME] [--fault NAME] [--paths] [--linear]`.
 //! `--paths` counts paths in `evaluate`; `--linear` finds nodes by a linear search.
+//! `student --sheet10 WORDING HABIT` is a Sheet 10 program.
 
 mod board;
 mod graph;
+mod sheet10;
 mod style;
 
 use std::io::{self, Read, Write};
@@ -16,7 +18,7 @@ use graph::Graph;
 use style::Style;
 
 /// The bugs that `--fault` can switch on.
-const FAULTS: [&str; 19] = [
+const FAULTS: [&str; 22] = [
     "no-antidiagonal",
     "no-columns",
     "draw-before-win",
@@ -35,6 +37,9 @@ const FAULTS: [&str; 19] = [
     "skip-last-square",
     "swapped-counts",
     "mirrored-moves",
+    "swapped-winners",
+    "swapped-links",
+    "no-evaluate",
     // Pruning before expanding, which shows only with tokens.
     "prune-first",
 ];
@@ -98,7 +103,8 @@ impl Game {
                     to: (row, col),
                 },
             ),
-            ("print_graph", _, Some(graph)) => self.style.graph(&mut self.out, graph),
+            ("print_graph", _, Some(graph)) => self.style.graph(&mut self.out, graph, &self.options),
+("evaluate", ..) if self.options.has("no-evaluate") => self.out += "evaluate is not implemented\n",
             ("evaluate", _, Some(graph)) => {
                 let choices = graph.evaluate(&self.board);
                 self.style
@@ -129,6 +135,7 @@ fn main() -> io::Result<()> {
     let mut arguments = std::env::args().skip(1);
     while let Some(flag) = arguments.next() {
         match flag.as_str() {
+            "--sheet10" => return sheet10::main(&Vec::from_iter(arguments)),
             "--linear" => options.linear = true,
             "--paths" => options.paths = true,
             "--style" => style = Style::named(&arguments.next().unwrap_or_default()),

@@ -1,5 +1,6 @@
-//! Four ways to print the same graphs and evaluations.
+//! Seven ways to print the same graphs and evaluations.
 
+use crate::Options;
 use crate::board::{Board, Move};
 use crate::graph::{Choice, Graph, Node};
 
@@ -13,6 +14,22 @@ pub enum Style {
     Chatty,
     /// One line a node, one move for each class, and counts from the mover's side.
     Terse,
+    /// A table's row for each node, with addresses as ids, and counts in sentences of their own kind.
+    Table,
+    /// Polish, with letters as ids, and the id and the links beside the board.
+    Polish,
+    /// Indented JSON, with the board before the id.
+    Json,
+}
+
+/// Differs from run to run, as an address does.
+fn address(id: usize) -> String {
+    format!("{:#x}", 0x5500_0000_0000 + 4096 * std::process::id() as usize + 96 * id)
+}
+
+fn letters(id: usize) -> String {
+    let first = if id < 26 { String::new() } else { letters(id / 26 - 1) };
+    format!("{first}{}", (b'A' + (id % 26) as u8) as char)
 }
 
 fn rows(board: &Board, empty: char, gap: &str) -> Vec<String> {
@@ -38,6 +55,9 @@ impl Style {
             "boxed" => Self::Boxed,
             "chatty" => Self::Chatty,
             "terse" => Self::Terse,
+            "table" => Self::Table,
+            "polish" => Self::Polish,
+            "json" => Self::Json,
             _ => panic!("unknown style {name}"),
         }
     }
@@ -72,12 +92,14 @@ impl Style {
             (Self::Boxed, _) => format!("Winner: {capital}\n"),
             (Self::Chatty, 'd') => "The game is a draw.\n".into(),
             (Self::Chatty, _) => format!("Player {capital} has won!\n"),
+            (Self::Polish, 'd') => "remis\n".into(),
+            (Self::Polish, _) => format!("wygrywa {result}\n"),
             (_, 'd') => "draw\n".into(),
             _ => format!("{result} wins\n"),
         }
     }
 
-    pub fn graph(self, out: &mut String, graph: &Graph) {
+    pub fn graph(self, out: &mut String, graph: &Graph, options: &Options) {
         let mut nodes: Vec<&Node> = graph.nodes().collect();
         if self == Self::Boxed {
             nodes.reverse();
@@ -87,9 +109,13 @@ impl Style {
                 graph.current
             );
         }
+        if self == Self::Table {
+            *out += "ID | Board | Result | Links from | Links to\n";
+        }
         for node in nodes {
             *out += &self.node(
                 node,
+                options,
                 if node.id == graph.current {
                     " (current)"
                 } else {
@@ -99,7 +125,7 @@ impl Style {
         }
     }
 
-    fn node(self, node: &Node, current: &str) -> String {
+    fn node(self, node: &Node, options: &Options, current: &str) -> String {
         let Node {
             id,
             board,
@@ -107,8 +133,16 @@ impl Style {
             to,
             ..
         } = node;
+        let (from, to) = if options.has("swapped-links") { (to, from) } else { (from, to) };
+        let swapped = |result| match result {
+            'x' if options.has("swapped-winners") => 'o',
+            'o' if options.has("swapped-winners") => 'x',
+            other => other,
+        };
+        let named = |ids: &[usize], name: fn(usize) -> String, gap| Vec::from_iter(ids.iter().map(|&id| name(id))).join(gap);
         let result = node
             .result
+            .map(swapped)
             .map(|result| self.result(result))
             .unwrap_or_default();
         match self {
@@ -141,6 +175,27 @@ impl Style {
                 let board = rows(board, '_', " ").join("\n    ");
                 let links = list("Reached from", from) + &list("Leads to", to);
                 format!("State ID = {id}{current}\n    {board}\n{result}{links}")
+            }
+            Self::Table => {
+                let (board, from, to) = (rows(board, '.', "").join("/"), named(from, address, ","), named(to, address, ","));
+                format!("{} | {board} | {} | {from} | {to}\n", address(*id), result.trim())
+            }
+            Self::Polish => {
+                let beside = [
+                    format!("węzeł {} {}", letters(*id), result.trim()),
+                    format!("rodzice: {}", named(from, letters, " ")),
+                    format!("dzieci: {}", named(to, letters, " ")),
+                ];
+                let lines = rows(board, '·', " ").into_iter().zip(beside.into_iter().chain(std::iter::repeat(String::new())));
+                lines.map(|(row, text)| format!("{row}   {text}\n")).collect::<String>() + "\n"
+            }
+            Self::Json => {
+                let board = rows(board, ' ', "").join("\",\n    \"");
+                let (from, to) = (ids(from, "\n    ", ","), ids(to, "\n    ", ","));
+                format!(
+                    "{{\n  \"board\": [\n    \"{board}\"\n  ],\n  \"id\": {id},\n  \"in\": [{from}\n  ],\n  \"out\": [{to}\n  ],\n  \"result\": {:?}\n}}\n",
+                    result.trim()
+                )
             }
             Self::Terse => {
                 let (board, from, to) = (
@@ -201,6 +256,23 @@ impl Style {
                     text += &format!("  - {label}: {count}\n");
                 }
                 text
+            }
+            Self::Table => {
+                let chosen = written(|(row, col)| format!("({row},{col})"), " to ");
+                let ends = ["with x ahead", "with o ahead", "level", "out of sight"].iter().zip(choice.counts);
+                let ends = ends.filter(|(_, count)| *count > 0).map(|(how, count)| match count {
+                    1 => format!("one game ends {how}"),
+                    _ => format!("{count} games end {how}"),
+                });
+                format!("After {chosen}, {}.\n", Vec::from_iter(ends).join("; "))
+            }
+            Self::Polish => {
+                let chosen = written(|(row, col)| format!("wiersz {row} kolumna {col}"), " na ");
+                format!("{chosen}: wygrane x {x}, wygrane o {o}, remisy {draws}, nieznane {unknown}\n")
+            }
+            Self::Json => {
+                let chosen = written(|(row, col)| format!("[{row}, {col}]"), ", ");
+                format!("{{\"move\": [{chosen}], \"x_wins\": {x}, \"o_wins\": {o}, \"draws\": {draws}, \"unknown\": {unknown}}}\n")
             }
             Self::Terse => {
                 let (wins, losses) = if turn == 'x' { (x, o) } else { (o, x) };

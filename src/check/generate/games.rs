@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::{below, pick};
-use crate::game::{GridGame, Outcome, Square};
+use crate::game::{GridGame, Outcome, Side, Square};
 use crate::script::Content;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -100,14 +100,25 @@ pub fn game(index: usize, random: &mut Rng) -> (&'static str, Content) {
         Finish::LongLine => &[[3, 6, 3], [5, 5, 3], [7, 4, 3], [7, 7, 4]],
     };
     let sizes = pick(random, grids).unwrap_or([3; 3]);
-    let moves = ending_in(finish, sizes, random)
-        .into_iter()
+    (name, content(sizes, &ending_in(finish, sizes, random)))
+}
+
+/// As [`ending_in`], for a game that `winner` wins.
+pub fn won_by(winner: Side, finish: Finish, sizes: [usize; 3], random: &mut Rng) -> Vec<Square> {
+    loop {
+        let moves = ending_in(finish, sizes, random);
+        if Side::at_ply(moves.len() - 1) == winner {
+            return moves;
+        }
+    }
+}
+
+pub fn content(sizes: [usize; 3], moves: &[Square]) -> Content {
+    let moves = moves
+        .iter()
         .map(|square| (0, (square.row as i64, square.col as i64)));
-    (
-        name,
-        Content::Sheet10 {
-            sizes: sizes.map(|size| (0, size as i64)).to_vec(),
-            moves: moves.collect(),
-        },
-    )
+    Content::Sheet10 {
+        sizes: sizes.map(|size| (0, size as i64)).to_vec(),
+        moves: moves.collect(),
+    }
 }

@@ -48,12 +48,23 @@ fn corners(topic: Topic) -> Vec<(&'static str, Corner)> {
         ("wide", Corner::Wide),
     ];
     match topic {
-        Topic::Tokens => vec![
+        Topic::Tokens | Topic::TokensOnly => vec![
             ("first-moves", Corner::FirstMoves),
             ("cycle", Corner::Cycle),
             ("walk", Corner::Walk),
         ],
         Topic::Refusals => vec![("illegal-moves", Corner::Walk)],
+        // The corners that need no move after `create_graph`.
+        Topic::GraphOnly | Topic::MergeOnly | Topic::EvaluateOnly => {
+            endings.chain([others[0], others[2], others[4]]).collect()
+        }
+        Topic::UpdateOnly => vec![
+            others[1],
+            others[3],
+            ("ending", Corner::Ending(Finish::LastSquare)),
+            others[2],
+            others[4],
+        ],
         _ => endings.chain(others).collect(),
     }
 }
@@ -72,18 +83,33 @@ pub fn script(topic: Topic, index: usize, random: &mut Rng) -> (&'static str, Co
         };
         // Now and then a script outgrows the limit, or its game ends too soon; another is drawn.
         if writer.write(corner).is_some() {
+            let commands = narrowed(topic, writer.commands).into_iter();
             return (
                 name,
-                Content::Hw8(
-                    writer
-                        .commands
-                        .into_iter()
-                        .map(|command| (0, command))
-                        .collect(),
-                ),
+                Content::Hw8(commands.map(|command| (0, command)).collect()),
             );
         }
     }
+}
+
+/// Leaves out the commands that a topic for one feature does not need.
+fn narrowed(topic: Topic, mut commands: Vec<Command>) -> Vec<Command> {
+    let first_print = commands
+        .iter()
+        .position(|command| *command == Command::PrintGraph)
+        .unwrap_or(0);
+    match topic {
+        Topic::GraphOnly | Topic::MergeOnly => commands.truncate(first_print + 1),
+        Topic::EvaluateOnly => drop(commands.splice(first_print.., [Command::Evaluate])),
+        Topic::UpdateOnly | Topic::TokensOnly => {
+            commands.retain(|command| *command != Command::Evaluate)
+        }
+        _ => {}
+    }
+    if topic == Topic::UpdateOnly {
+        commands.remove(first_print);
+    }
+    commands
 }
 
 struct Writer<'a> {
@@ -100,7 +126,9 @@ impl Writer<'_> {
             Corner::Transposition => self.after_opening(3, 0..=4, 3..=5, 0),
             Corner::SharedChild => self.after_opening(3, 1..=3, 3..=4, 2),
             Corner::Symmetric => self.symmetric(),
-            Corner::Walk if self.topic == Topic::Tokens => self.after_opening(3, 4..=6, 1..=2, 5),
+            Corner::Walk if matches!(self.topic, Topic::Tokens | Topic::TokensOnly) => {
+                self.after_opening(3, 4..=6, 1..=2, 5)
+            }
             Corner::Walk => self.after_opening(3, 0..=2, 1..=3, 9),
             Corner::Wide => {
                 let side = self.between(4..=5);
@@ -124,8 +152,8 @@ impl Writer<'_> {
     fn start(&mut self, side: usize, tokens: i64) -> Option<()> {
         self.run(Command::NewBoard(side as i64))?;
         match self.topic {
-            Topic::Merge => self.run(Command::Merge),
-            Topic::Tokens => self.run(Command::MaximumTokens(tokens)),
+            Topic::Merge | Topic::MergeOnly => self.run(Command::Merge),
+            Topic::Tokens | Topic::TokensOnly => self.run(Command::MaximumTokens(tokens)),
             _ => Some(()),
         }
     }

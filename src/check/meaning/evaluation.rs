@@ -7,7 +7,19 @@ use crate::check::reference::{Evaluated, Moves};
 use crate::check::symmetry::Symmetries;
 use crate::check::verdict::{Finding, excerpt};
 use crate::game::{Move, Square};
-use crate::graph::Count;
+
+/// How many lines from the other moves one that was not understood may stand.
+const NEAR: usize = 6;
+
+/// What `evaluate` counts. The handout speaks of terminal states, and of paths with an unknown outcome.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Count {
+    States,
+    Paths,
+    StatesAndUnknownPaths,
+}
+
+const COUNTS: [Count; 3] = [Count::States, Count::Paths, Count::StatesAndUnknownPaths];
 
 /// The choices that the handout leaves open. A program must keep to them within one input.
 #[derive(Clone, Copy)]
@@ -18,24 +30,15 @@ pub struct Convention {
 }
 
 impl Convention {
-    pub const ALL: [Self; 4] = [
-        Self {
-            count: Count::States,
-            one_for_each_class: false,
-        },
-        Self {
-            count: Count::Paths,
-            one_for_each_class: false,
-        },
-        Self {
-            count: Count::States,
-            one_for_each_class: true,
-        },
-        Self {
-            count: Count::Paths,
-            one_for_each_class: true,
-        },
-    ];
+    pub fn all() -> Vec<Self> {
+        let with = |one_for_each_class| {
+            COUNTS.map(|count| Self {
+                count,
+                one_for_each_class,
+            })
+        };
+        [with(false), with(true)].concat()
+    }
 }
 
 /// How many moves at the start of `run` are right, and whether they are the whole answer.
@@ -77,15 +80,10 @@ pub fn compare(
                 ))
             }
             Some(entry) => fault = Some(wrong_counts(choice, expected, entry, convention.count)),
-            None => {
-                fault = Some(Finding::differs(
-                    "illegal move",
-                    format_args!(
-                        "output line {} lists {}, which {} cannot play",
-                        choice.line, choice.chosen, expected.turn
-                    ),
-                ))
-            }
+            None => fault = Some(illegal(output, run, choice, expected)),
+        }
+        if let Some(line) = choice.doubt.filter(|_| fault.is_some()) {
+            fault = Some(output.unreadable(line, "it is not clear what each number counts"));
         }
         break;
     }
@@ -103,16 +101,17 @@ pub fn compare(
 }
 
 fn counts(entry: &Evaluated, count: Count) -> Option<[&str; 4]> {
-    let counts = if count == Count::States {
-        &entry.states
-    } else {
-        entry.paths.as_ref()?
-    };
-    Some(counts.each_ref().map(String::as_str))
+    let states = entry.states.each_ref().map(String::as_str);
+    let paths = || Some(entry.paths.as_ref()?.each_ref().map(String::as_str));
+    match count {
+        Count::States => Some(states),
+        Count::Paths => paths(),
+        Count::StatesAndUnknownPaths => Some([states[0], states[1], states[2], paths()?[3]]),
+    }
 }
 
 fn has_counts(choice: &Choice, expected: &Moves, entry: &Evaluated, count: Count) -> bool {
-    counts(entry, count) == Some(choice.counts(expected.turn))
+    !choice.is_muddled && counts(entry, count) == Some(choice.counts(expected.turn))
 }
 
 fn wrong_counts(choice: &Choice, expected: &Moves, entry: &Evaluated, count: Count) -> Finding {
@@ -152,21 +151,63 @@ fn wrong_counts(choice: &Choice, expected: &Moves, entry: &Evaluated, count: Cou
     }
 }
 
+/// If none of the moves is legal, or all are once they count from 0, they are named in another way.
+fn illegal(output: &Output, run: &[Choice], choice: &Choice, expected: &Moves) -> Finding {
+    let is_legal = |choice: &Choice, origin: usize| {
+        let to = choice.chosen.to;
+        let leads_there = |entry: &Evaluated| {
+            (entry.chosen.to.row + origin, entry.chosen.to.col + origin) == (to.row, to.col)
+        };
+        expected.moves.iter().any(|entry| {
+            leads_there(entry) && entry.chosen.from.is_some() == choice.chosen.from.is_some()
+        })
+    };
+    if run.iter().all(|choice| is_legal(choice, 1)) || !run.iter().any(|choice| is_legal(choice, 0))
+    {
+        return output.unreadable(
+            choice.line,
+            "expected a move by its row and column, counted from 0",
+        );
+    }
+    let message = format!(
+        "output line {} lists {}, which {} cannot play",
+        choice.line, choice.chosen, expected.turn
+    );
+    Finding::differs("illegal move", message)
+}
+
 fn missing(output: &Output, run: &[Choice], chosen: Move) -> Finding {
     let first = run.first().map_or(0, |choice| choice.line);
     let last = run.last().map_or(0, |choice| choice.last_line);
-    let is_near = |line: usize| line + 1 >= first && line <= last + 1;
-    match output
+    let is_near = |line: usize| line + NEAR >= first && line <= last + NEAR;
+    let loose = output
         .loose_moves
         .iter()
-        .find(|&&(line, loose)| loose == chosen && is_near(line))
+        .find(|&&(line, loose)| loose == chosen && is_near(line));
+    // The move may also stand among others, or in words that we do not know.
+    let mentions = |&(line, text): &(usize, &str)| {
+        let numbers: Vec<&str> = text
+            .split(|c: char| !c.is_ascii_digit())
+            .filter(|digits| !digits.is_empty())
+            .collect();
+        let is_read = run.iter().any(|choice| {
+            (choice.line..=choice.last_line).contains(&line) && choice.doubt.is_none()
+        });
+        is_near(line)
+            && !is_read
+            && !output.is_in_node(line)
+            && numbers
+                .windows(2)
+                .any(|pair| pair == [chosen.to.row.to_string(), chosen.to.col.to_string()])
+    };
+    match loose
+        .map(|&(line, _)| line)
+        .or_else(|| Some(output.lines().find(mentions)?.0))
     {
-        Some(&(line, _)) => output
-            .unreadable(
-                line,
-                format!("it names the move {chosen}, but no counts such as `x wins 2` follow"),
-            )
-            .into(),
+        Some(line) => output.unreadable(
+            line,
+            format!("it names the move {chosen}, but no counts such as `x wins 2` follow"),
+        ),
         None => Finding::differs(
             "missing move",
             format_args!("{chosen} is legal but not listed"),
@@ -180,7 +221,7 @@ fn mirrored(
     expected: &Moves,
     legal: &HashMap<Move, &Evaluated>,
 ) -> Option<Finding> {
-    let run = run.get(..expected.moves.len())?;
+    let run = Some(&run[..run.len().min(expected.moves.len())]).filter(|run| run.len() > 1)?;
     let on_board = |square: &Square| square.row.max(square.col) < expected.board.rows();
     let fits = |turn: &dyn Fn(Move) -> Move| {
         let is_right = |choice: &Choice, count| {
@@ -194,7 +235,7 @@ fn mirrored(
                     .get(&turn(choice.chosen))
                     .is_some_and(|entry| has_counts(choice, expected, entry, count))
         };
-        [Count::States, Count::Paths]
+        COUNTS
             .into_iter()
             .any(|count| run.iter().all(|choice| is_right(choice, count)))
     };

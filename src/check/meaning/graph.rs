@@ -1,16 +1,70 @@
 //! Compares a printed graph with the right one, whatever its ids and its order.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::matching::Pair;
 use super::review::{Judged, Review, about, with_node};
-use crate::check::read::{Claim, Node, Output};
+use crate::check::read::{Claim, Id, Node, Output};
 use crate::check::reference::Graph;
 use crate::check::symmetry::Symmetries;
-use crate::check::verdict::Finding;
+use crate::check::verdict::{Finding, Verdict};
 use crate::graph::Snapshot;
 
-pub fn compare(output: &Output, printed: &[Node], expected: &Graph) -> Judged {
+/// `lines` are those that can belong to this graph.
+pub fn compare(output: &Output, printed: &[Node], expected: &Graph, lines: Range<usize>) -> Judged {
+    let Err(finding) = review(output, printed, expected) else {
+        return Ok(());
+    };
+    let ids: HashSet<&Id> = printed.iter().map(|node| &node.id).collect();
+    let is_lost = |(line, id): &&(usize, Id)| lines.contains(line) && !ids.contains(id);
+    if let Some((line, id)) = output.strays.iter().find(is_lost) {
+        let side = expected.snapshot.variant.board.rows();
+        return Err(output.unreadable(
+            *line,
+            match &**id {
+                "" => "this board has links, but no id such as `node 3`".to_owned(),
+                _ => {
+                    format!("node {id} has no {side}x{side} board that is drawn as the others are")
+                }
+            },
+        ));
+    }
+    // What follows the last node's lists may be the next command's.
+    let end = printed.last().map_or(0, |last| last.last_line);
+    let mut loose = printed
+        .iter()
+        .flat_map(|node| node.loose.iter().filter(|(_, id)| *id != node.id));
+    if finding.verdict == Verdict::Differs
+        && finding.fault != "wrong result"
+        && let Some((line, id)) = loose.find(|(line, id)| *line <= end && ids.contains(id))
+    {
+        return Err(output.unreadable(
+            *line,
+            format!("it names node {id}, but not in a list of links"),
+        ));
+    }
+    let swapped = |node: &Node| Node {
+        links_from: node.links_to.clone(),
+        links_to: node.links_from.clone(),
+        ..node.clone()
+    };
+    if finding.verdict == Verdict::Differs
+        && review(
+            output,
+            &Vec::from_iter(printed.iter().map(swapped)),
+            expected,
+        )
+        .is_ok()
+    {
+        let message =
+            "the links from a node are listed as the links to it, and the other way round";
+        return Err(about("link lists swapped", message.into(), &printed[..1]));
+    }
+    Err(finding)
+}
+
+fn review(output: &Output, printed: &[Node], expected: &Graph) -> Judged {
     let right = &expected.snapshot;
     let symmetries = Symmetries::new(right.variant.board, right.variant.merged);
     let pair = Pair {
@@ -43,7 +97,8 @@ pub fn compare(output: &Output, printed: &[Node], expected: &Graph) -> Judged {
         let Err(finding) = review.run() else {
             return Ok(());
         };
-        let says_turn = printed[root].claims.contains(&Claim::ToMove(current.turn));
+        let says_turn =
+            (printed[root].claims.iter()).any(|&(_, claim)| claim == Claim::ToMove(current.turn));
         let reached = review.matching.reachable.iter().filter(|&&is| is).count();
         let matched = review.matching.printed_of.iter().flatten().count();
         faults.push(((says_turn, reached, matched), finding));
@@ -61,10 +116,10 @@ pub fn compare(output: &Output, printed: &[Node], expected: &Graph) -> Judged {
         }))
 }
 
-fn places(printed: &[Node]) -> Result<HashMap<u64, usize>, Finding> {
+fn places(printed: &[Node]) -> Result<HashMap<&Id, usize>, Finding> {
     let mut places = HashMap::new();
     for (at, node) in printed.iter().enumerate() {
-        if let Some(earlier) = places.insert(node.id, at) {
+        if let Some(earlier) = places.insert(&node.id, at) {
             return Err(about(
                 "duplicate node",
                 format!("the id {} is printed twice", node.id),

@@ -3,10 +3,34 @@
 use std::collections::HashSet;
 
 use super::review::{Judged, Review, about};
+use crate::check::read::{Id, Node};
+use crate::check::verdict::Finding;
 
 impl Review<'_> {
+    /// The fault, unless one of the nodes holds something that was not understood.
+    fn link_fault<const N: usize>(
+        &self,
+        fault: &'static str,
+        message: String,
+        nodes: [&Node; N],
+    ) -> Finding {
+        let doubt = |node: &Node| {
+            let words = node
+                .doubt
+                .as_ref()
+                .filter(|(line, _)| self.is_within(node, *line));
+            (self.output.doubt.map(|reason| (node.last_line, reason)))
+                .or(words
+                    .map(|(line, _)| (*line, "it may say more of the links than was understood")))
+        };
+        match nodes.into_iter().find_map(doubt) {
+            Some((line, reason)) => self.output.unreadable(line, reason),
+            None => about(fault, message, nodes),
+        }
+    }
+
     pub fn surplus_links(&self) -> Judged {
-        for (_, node, right) in self.matched() {
+        for (node, right) in self.matched() {
             for &target in node
                 .links_to
                 .iter()
@@ -35,7 +59,7 @@ impl Review<'_> {
                         format!("no move of {}'s leads there", right.turn),
                     ),
                 };
-                return Err(about(
+                return Err(self.link_fault(
                     fault,
                     format!("node {} links to node {}, but {reason}", node.id, child.id),
                     [node, child],
@@ -47,13 +71,13 @@ impl Review<'_> {
 
     pub fn mutual_links(&self) -> Judged {
         let printed = self.pair.printed;
-        let forward: HashSet<(u64, u64)> = printed
+        let forward: HashSet<(&Id, &Id)> = printed
             .iter()
-            .flat_map(|node| node.links_to.iter().map(|&id| (node.id, id)))
+            .flat_map(|node| node.links_to.iter().map(|id| (&node.id, id)))
             .collect();
-        let backward: HashSet<(u64, u64)> = printed
+        let backward: HashSet<(&Id, &Id)> = printed
             .iter()
-            .flat_map(|node| node.links_from.iter().map(|&id| (node.id, id)))
+            .flat_map(|node| node.links_from.iter().map(|id| (&node.id, id)))
             .collect();
         for node in printed {
             for (ids, way, opposite, answers) in [
@@ -61,29 +85,33 @@ impl Review<'_> {
                 (&node.links_from, "from", "to", &forward),
             ] {
                 let mut seen = HashSet::new();
-                for &id in ids {
+                for id in ids {
                     let link = || format!("node {} has a link {way} node {id}", node.id);
-                    let Some(other) = self.pair.places.get(&id).map(|&at| &printed[at]) else {
-                        return Err(about(
+                    let Some(other) = self.pair.places.get(id).map(|&at| &printed[at]) else {
+                        return Err(self.link_fault(
                             "dangling link",
                             format!("{}, which is not in the graph", link()),
                             [node],
                         ));
                     };
                     if !seen.insert(id) {
-                        return Err(about(
+                        return Err(self.link_fault(
                             "repeated link",
                             format!("{} twice", link()),
                             [node, other],
                         ));
                     }
-                    if !answers.contains(&(id, node.id)) {
+                    if !answers.contains(&(id, &node.id)) {
                         let message = format!(
                             "{}, but node {id} has none {opposite} node {}",
                             link(),
                             node.id
                         );
-                        return Err(about("link in one direction only", message, [node, other]));
+                        return Err(self.link_fault(
+                            "link in one direction only",
+                            message,
+                            [node, other],
+                        ));
                     }
                 }
             }
@@ -91,32 +119,54 @@ impl Review<'_> {
         Ok(())
     }
 
-    /// With no link anywhere, their wording is more likely at fault than the graph.
-    pub fn any_links(&self) -> Judged {
+    /// Looks for lists that were not found at all, which is more likely our fault than the graph's.
+    pub fn unread_lists(&self) -> Judged {
         let printed = self.pair.printed;
-        let has_links = printed
-            .iter()
-            .any(|node| !node.links_to.is_empty() || !node.links_from.is_empty());
-        let Some([first, second, ..]) =
-            Some(printed).filter(|_| !has_links && self.pair.right.nodes.len() > 1)
-        else {
-            return Ok(());
-        };
-        let mut lines = self.output.lines().take(second.line - 1).skip(first.line);
-        match lines.find(|(_, text)| text.contains(|c: char| c.is_ascii_digit())) {
-            Some((line, _)) => Err(self
-                .output
-                .unreadable(line, "expected a list such as `has links to: 1 2`")
-                .into()),
-            None => Ok(()),
+        let lacks =
+            |links: fn(&Node) -> &Vec<Id>| printed.iter().all(|node| links(node).is_empty());
+        if printed.len() > 1 && (lacks(|node| &node.links_from) || lacks(|node| &node.links_to)) {
+            let loose = printed
+                .iter()
+                .flat_map(|node| &node.loose)
+                .find(|(line, _)| *line >= printed[0].line);
+            let line = loose
+                .map(|(line, _)| *line)
+                .or(self.output.doubt.map(|_| printed[0].last_line));
+            if let Some(line) = line {
+                return Err(self.output.unreadable(line, "expected two lists of ids in each node, such as `links from: 0` and `links to: 4 5`"));
+            }
         }
+        // A program that labels its empty lists has no reason to leave one out.
+        let links = |node: &Node, way: usize| [&node.links_from, &node.links_to][way].len();
+        for way in (0..2).filter(|&way| {
+            !self.output.is_probed
+                && printed
+                    .iter()
+                    .any(|node| node.is_labelled[way] && links(node, way) == 0)
+        }) {
+            let below = |node: &Node| {
+                let mut lines = (node.doubt.iter().map(|(line, _)| *line))
+                    .chain(node.loose.iter().map(|(line, _)| *line));
+                lines.find(|&line| line == node.last_line + 1)
+            };
+            if let Some(line) = &printed
+                .iter()
+                .filter(|node| !node.is_labelled[way])
+                .find_map(below)
+            {
+                return Err(self
+                    .output
+                    .unreadable(*line, "it stands where other nodes have a list of links"));
+            }
+        }
+        Ok(())
     }
 
     pub fn missing_links(&self) -> Judged {
         // By now every printed link is a right one and printed once, so counting them is enough.
-        for (_, node, right) in self
+        for (node, right) in self
             .matched()
-            .filter(|(_, node, right)| node.links_to.len() < right.links_to.len())
+            .filter(|(node, right)| node.links_to.len() < right.links_to.len())
         {
             let mut children = right
                 .links_to
@@ -127,7 +177,7 @@ impl Review<'_> {
                     "a move leads from node {} to node {}, but no link does",
                     node.id, child.id
                 );
-                return Err(about("missing link", message, [node, child]));
+                return Err(self.link_fault("missing link", message, [node, child]));
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use crate::check::read::Node;
+use crate::check::read::{Id, Node};
 use crate::check::symmetry::Cells;
 use crate::game::Side;
 use crate::graph::Snapshot;
@@ -12,7 +12,7 @@ pub struct Pair<'a> {
     pub printed: &'a [Node],
     pub right: &'a Snapshot,
     /// The place of each id in `printed`.
-    pub places: HashMap<u64, usize>,
+    pub places: HashMap<&'a Id, usize>,
     pub printed_keys: Vec<Cells>,
     pub right_keys: Vec<Cells>,
 }

@@ -2,10 +2,12 @@
 //!
 //! Causes are looked for before their effects: a missed win, say, before the nodes that follow it.
 
+use std::collections::HashSet;
+
 use super::matching::{Matching, Pair};
-use crate::check::read::{Claim, Node, Output};
+use crate::check::read::{Claim, Node, Output, Unclear, wording};
 use crate::check::verdict::Finding;
-use crate::game::Outcome;
+use crate::game::{Outcome, Side};
 use crate::graph::{Snapshot, SnapshotNode};
 
 pub type Judged = Result<(), Finding>;
@@ -36,7 +38,7 @@ pub struct Review<'a> {
 
 impl Review<'_> {
     pub fn run(&self) -> Judged {
-        self.any_links()?;
+        self.unread_lists()?;
         self.duplicates()?;
         self.results()?;
         self.unpruned()?;
@@ -47,15 +49,10 @@ impl Review<'_> {
         self.turns()
     }
 
-    /// Each printed node that the right graph has, with its place and its counterpart.
-    pub fn matched(&self) -> impl Iterator<Item = (usize, &Node, &SnapshotNode)> {
-        let nodes = self
-            .pair
-            .printed
-            .iter()
-            .zip(&self.matching.right_of)
-            .enumerate();
-        nodes.filter_map(|(at, (node, place))| Some((at, node, &self.pair.right.nodes[(*place)?])))
+    /// Each printed node that the right graph has, with its counterpart.
+    pub fn matched(&self) -> impl Iterator<Item = (&Node, &SnapshotNode)> {
+        let nodes = self.pair.printed.iter().zip(&self.matching.right_of);
+        nodes.filter_map(|(node, place)| Some((node, &self.pair.right.nodes[(*place)?])))
     }
 
     pub fn showing(&self, place: usize) -> Option<&Node> {
@@ -85,40 +82,42 @@ impl Review<'_> {
         Ok(())
     }
 
-    /// What follows the last node's links may be about the next command, and counts only if it fits.
+    /// What follows the last node's links may be about the next command.
+    pub fn is_within(&self, node: &Node, line: usize) -> bool {
+        line <= node.last_line
+            || !self
+                .pair
+                .printed
+                .last()
+                .is_some_and(|last| std::ptr::eq(last, node))
+    }
+
+    /// A claim that may not be the node's own counts only if it fits.
     fn claims<'n>(
-        &self,
-        at: usize,
+        &'n self,
         node: &'n Node,
-        right: &SnapshotNode,
-    ) -> impl Iterator<Item = Claim> + use<'n> {
-        let (is_last, outcome) = (at + 1 == self.pair.printed.len(), right.outcome);
-        let fits = move |claim: &&Claim| match claim {
-            Claim::Over(said) => Some(*said) == outcome,
-            other => **other == Claim::NoWinner,
+        right: &'n SnapshotNode,
+    ) -> impl Iterator<Item = Claim> {
+        let counts = move |&&(line, claim): &&(usize, Claim)| match claim {
+            _ if self.is_within(node, line) => true,
+            Claim::Over(said) => Some(said) == right.outcome,
+            Claim::NoWinner | Claim::Ended => true,
+            Claim::ToMove(_) => false,
         };
-        node.claims
-            .iter()
-            .chain(
-                node.late_claims
-                    .iter()
-                    .filter(move |claim| !is_last || fits(claim)),
-            )
-            .copied()
+        node.claims.iter().filter(counts).map(|&(_, claim)| claim)
     }
 
     fn results(&self) -> Judged {
-        let says =
-            |(at, node, right), claim| self.claims(at, node, right).any(|said| said == claim);
+        let says = |(node, right), claim| self.claims(node, right).any(|said| said == claim);
         let no_winner_is_draw = !self
             .matched()
-            .any(|entry| entry.2.outcome.is_none() && says(entry, Claim::NoWinner));
-        for entry @ (at, node, right) in self.matched() {
+            .any(|entry| entry.1.outcome.is_none() && says(entry, Claim::NoWinner));
+        for entry @ (node, right) in self.matched() {
             let truth = match right.outcome {
                 Some(Outcome::Draw) => "the game is a draw",
                 outcome => outcome.map_or("the game is not over", Outcome::words),
             };
-            for claim in self.claims(at, node, right) {
+            for claim in self.claims(node, right) {
                 if let Claim::Over(said) = claim
                     && Some(said) != right.outcome
                 {
@@ -132,24 +131,37 @@ impl Review<'_> {
             let Some(outcome) = right.outcome else {
                 continue;
             };
-            if says(entry, Claim::Over(outcome))
-                || outcome == Outcome::Draw && no_winner_is_draw && says(entry, Claim::NoWinner)
-            {
+            let names_no_winner =
+                says(entry, Claim::Ended) || no_winner_is_draw && says(entry, Claim::NoWinner);
+            if says(entry, Claim::Over(outcome)) || outcome == Outcome::Draw && names_no_winner {
                 continue;
             }
-            return Err(match node.doubt.filter(|_| node.links_to.is_empty()) {
-                Some(line) => with_node(
-                    self.output
-                        .unreadable(line, format!("it does not say that {truth}"))
-                        .into(),
-                    node,
-                ),
-                None => about(
-                    "wrong result",
-                    format!("node {} shows no result, but {truth}", node.id),
-                    [node],
-                ),
-            });
+            return Err(
+                match node
+                    .doubt
+                    .as_ref()
+                    .filter(|(line, _)| node.links_to.is_empty() && self.is_within(node, line - 1))
+                {
+                    Some((line, words)) => {
+                        let entries =
+                            vec![wording::entry(wording::key(outcome, Side::First), words)];
+                        let reason = format!("it does not say that {truth}");
+                        with_node(
+                            self.output.unclear(Unclear {
+                                line: *line,
+                                reason,
+                                entries,
+                            }),
+                            node,
+                        )
+                    }
+                    None => about(
+                        "wrong result",
+                        format!("node {} shows no result, but {truth}", node.id),
+                        [node],
+                    ),
+                },
+            );
         }
         Ok(())
     }
@@ -182,15 +194,29 @@ impl Review<'_> {
         let Some(&place) = missing.iter().min_by_key(|&&place| nodes[place].distance) else {
             return Ok(());
         };
+        // A node that has a link and is named elsewhere may be printed in another form.
+        let printed = self.pair.printed;
+        let lost: HashSet<_> = (printed.iter().flat_map(|node| &node.links_to))
+            .filter(|id| !self.pair.places.contains_key(id))
+            .collect();
+        if let Some((line, id)) = printed
+            .iter()
+            .flat_map(|node| &node.loose)
+            .find(|(_, id)| lost.contains(id))
+        {
+            return Err(self.output.unreadable(
+                *line,
+                format!("node {id} has no board that is drawn as the others are"),
+            ));
+        }
         let (absent, count) = (&nodes[place], missing.len());
         let distance = absent.distance as u64;
         let parent = self
             .matched()
-            .map(|(_, node, right)| (node, right))
             .find(|(_, right)| right.links_to.binary_search(&place).is_ok());
         let ply_is_absent = self
             .matched()
-            .all(|(_, _, right)| right.distance != absent.distance);
+            .all(|(_, right)| right.distance != absent.distance);
         let (fault, reason) = if distance > *depth {
             ("missing node", "a position beyond the graph's depth stays if it can be reached once the graph has been expanded".to_owned())
         } else if self.updates > 0 && distance + self.updates <= *depth {
@@ -228,12 +254,9 @@ impl Review<'_> {
     }
 
     fn turns(&self) -> Judged {
-        for (at, node, right) in self
-            .matched()
-            .filter(|(_, _, right)| right.outcome.is_none())
-        {
+        for (node, right) in self.matched().filter(|(_, right)| right.outcome.is_none()) {
             if self
-                .claims(at, node, right)
+                .claims(node, right)
                 .any(|claim| claim == Claim::ToMove(right.turn.other()))
             {
                 let message = format!(

@@ -8,36 +8,54 @@ use super::evaluation::{self, Convention};
 use super::graph;
 use crate::check::read::{Choice, Node, Output};
 use crate::check::reference::{Answer, Graph, Moves};
-use crate::check::verdict::{Finding, Origin};
+use crate::check::verdict::{Finding, Origin, excerpt};
+use crate::script::Keyword;
 
-/// Passes if one convention fits the whole output, and otherwise blames the one that got furthest.
-pub fn judge(output: &Output, answers: &[(Origin, Answer)]) -> Result<(), Finding> {
+/// A finding, and how many of the answers before it were right.
+pub type Failure = (usize, Finding);
+
+/// Passes if one of `conventions` fits the whole output, and keeps those that do. Otherwise it blames
+/// the one that got furthest. With `is_alone`, the output is what one command printed.
+pub fn judge(
+    output: &Output,
+    answers: &[(Origin, Answer)],
+    conventions: &mut Vec<Convention>,
+    is_alone: bool,
+) -> Result<(), Failure> {
     let evaluates = answers
         .iter()
         .any(|(_, answer)| matches!(answer, Answer::Moves(_)));
-    let mut furthest: Option<(usize, Finding)> = None;
-    for convention in Convention::ALL
-        .into_iter()
-        .take(if evaluates { usize::MAX } else { 1 })
-    {
+    let mut furthest: Option<(usize, Failure)> = None;
+    let mut fits = |&convention: &Convention| {
         let mut cursor = Cursor {
             output,
             nodes: &output.nodes,
             choices: &output.choices,
             line: 0,
             convention,
+            is_alone,
         };
-        let Err(finding) = cursor.follow(answers) else {
-            return Ok(());
-        };
+        let failure = cursor.follow(answers).err();
+        let fits = failure.is_none();
         if furthest
             .as_ref()
             .is_none_or(|(line, _)| cursor.line > *line)
+            && !fits
         {
-            furthest = Some((cursor.line, finding));
+            furthest = failure.map(|failure| (cursor.line, failure));
         }
+        fits
+    };
+    let fitting: Vec<Convention> = match evaluates {
+        true => conventions.iter().copied().filter(fits).collect(),
+        false if conventions.first().is_some_and(&mut fits) => conventions.clone(),
+        false => Vec::new(),
+    };
+    if let Some((_, failure)) = furthest.filter(|_| fitting.is_empty()) {
+        return Err(failure);
     }
-    furthest.map_or(Ok(()), |(_, finding)| Err(finding))
+    *conventions = fitting;
+    Ok(())
 }
 
 struct Cursor<'a> {
@@ -48,17 +66,23 @@ struct Cursor<'a> {
     /// The last line that was found right.
     line: usize,
     convention: Convention,
+    is_alone: bool,
 }
 
 impl<'a> Cursor<'a> {
-    fn follow(&mut self, answers: &[(Origin, Answer)]) -> Result<(), Finding> {
+    fn follow(&mut self, answers: &[(Origin, Answer)]) -> Result<(), Failure> {
         for (at, (origin, answer)) in answers.iter().enumerate() {
             let next = answers.get(at + 1).map(|(_, next)| next);
+            let is_graph = |answer: &Answer| matches!(answer, Answer::Graph(_));
+            // An `evaluate` that prints nothing leaves two graphs side by side.
+            let graph_follows = next.is_some_and(is_graph)
+                || self.choices.is_empty()
+                    && answers[at + 1..].iter().any(|(_, later)| is_graph(later));
             match answer {
-                Answer::Graph(graph) => self.graph(graph, matches!(next, Some(Answer::Graph(_)))),
+                Answer::Graph(graph) => self.graph(graph, graph_follows),
                 Answer::Moves(moves) => self.moves(moves, matches!(next, Some(Answer::Moves(_)))),
             }
-            .map_err(|finding| finding.at(origin))?;
+            .map_err(|finding| (at, finding.at(origin)))?;
         }
         let surplus = |what, line| {
             Finding::differs(
@@ -67,8 +91,8 @@ impl<'a> Cursor<'a> {
             )
         };
         match (self.nodes.first(), self.choices.first()) {
-            (Some(node), _) => Err(surplus("node", node.line)),
-            (_, Some(choice)) => Err(surplus("evaluation", choice.line)),
+            (Some(node), _) => Err((answers.len(), surplus("node", node.line))),
+            (_, Some(choice)) => Err((answers.len(), surplus("evaluation", choice.line))),
             _ => Ok(()),
         }
     }
@@ -91,7 +115,11 @@ impl<'a> Cursor<'a> {
                 end,
             ));
         };
-        graph::compare(self.output, nodes, expected)?;
+        let end = self
+            .nodes
+            .get(nodes.len())
+            .map_or(end, |next| next.line.min(end));
+        graph::compare(self.output, nodes, expected, self.line + 1..end)?;
         (self.nodes, self.line) = (&self.nodes[nodes.len()..], last.last_line);
         Ok(())
     }
@@ -119,15 +147,13 @@ impl<'a> Cursor<'a> {
     fn absent(&self, fault: &'static str, wanted: &str, end: usize) -> Finding {
         let is_echo = |text: &str| {
             let text = text.to_lowercase();
-            [
-                "new_board",
-                "create_graph",
-                "maximum_tokens",
-                "place x",
-                "place o",
-            ]
-            .iter()
-            .any(|command| text.contains(command))
+            let commands = Keyword::ALL
+                .iter()
+                .map(|keyword| keyword.name())
+                .filter(|name| name.contains('_') && !name.starts_with("print"));
+            commands
+                .chain(["place x", "place o", "implemented", "unknown command"])
+                .any(|words| text.contains(words))
         };
         let gap = || {
             self.output
@@ -138,14 +164,25 @@ impl<'a> Cursor<'a> {
         };
         let with_digits = gap().find(|(_, text)| text.contains(|c: char| c.is_ascii_digit()));
         let understood_nothing = self.output.nodes.is_empty() && self.output.choices.is_empty();
-        match with_digits
-            .or_else(|| gap().find(|(_, text)| understood_nothing && !text.trim().is_empty()))
-        {
+        let words = || gap().filter(|(_, text)| !text.trim().is_empty());
+        // An echo and an excuse take two lines.
+        let says_much = understood_nothing && (!self.is_alone || words().count() > 2);
+        match with_digits.or_else(|| words().find(|_| says_much)) {
             Some((line, _)) => self
                 .output
-                .unreadable(line, format!("expected {wanted}, here or below"))
-                .into(),
-            None => Finding::differs(fault, "nothing is printed for this command"),
+                .unreadable(line, format!("expected {wanted}, here or below")),
+            None => match self
+                .output
+                .lines()
+                .filter(|(_, text)| self.is_alone && !text.trim().is_empty())
+                .last()
+            {
+                Some((_, text)) => Finding::differs(
+                    fault,
+                    format_args!("this command only prints `{}`", excerpt(text.trim(), 80)),
+                ),
+                None => Finding::differs(fault, "nothing is printed for this command"),
+            },
         }
     }
 }
@@ -156,7 +193,7 @@ fn first_graph(run: &[Node], expected_size: usize) -> &[Node] {
     let (mut printed, mut awaited) = (HashSet::new(), HashSet::new());
     let mut whole: Option<usize> = None;
     for (at, node) in run.iter().enumerate() {
-        if !printed.insert(node.id) {
+        if !printed.insert(&node.id) {
             return &run[..at];
         }
         awaited.remove(&node.id);
@@ -164,8 +201,7 @@ fn first_graph(run: &[Node], expected_size: usize) -> &[Node] {
             node.links_from
                 .iter()
                 .chain(&node.links_to)
-                .filter(|id| !printed.contains(id))
-                .copied(),
+                .filter(|id| !printed.contains(id)),
         );
         if awaited.is_empty() {
             if at + 1 >= expected_size {

@@ -1,10 +1,11 @@
-//! Gathers lines into evaluated moves: a move, then its counts on that line, below it, or in a table.
+//! Reads evaluated moves by their English labels: a move, then its counts on that line, below it, or in
+//! a table.
 
 use std::ops::Range;
 
+use super::Choice;
 use super::counts::{self, Counts, Label};
-use super::words::{Line, Token, mentions};
-use super::{Choice, Snag};
+use super::words::{Kind, Token, mentions};
 use crate::game::{Move, Side, Square};
 
 /// Words of lines that repeat what the moves' own lines say.
@@ -29,121 +30,93 @@ pub struct ChoiceReader {
 }
 
 impl ChoiceReader {
-    /// True if the line gave a move counts.
-    pub fn read(&mut self, line: &Line) -> Result<bool, Snag> {
-        let tokens = &line.tokens[..];
-        let named = find_move(tokens, true);
-        let is_aside = match &named {
-            Some((_, taken)) => mentions(&tokens[..taken.start], ADVICE),
-            None => [SUMMARY, ADVICE, "print"]
-                .iter()
-                .any(|list| mentions(tokens, list)),
-        };
-        if is_aside {
-            self.finish();
-            return Ok(false);
+    pub fn read(&mut self, line: usize, tokens: &[Token]) {
+        if is_aside(tokens) {
+            return self.finish();
         }
-        if let Some(choice) = self.table_row(line) {
+        if let Some(choice) = self.table_row(line, tokens) {
             self.finish();
-            self.found.push(choice);
-            return Ok(true);
+            return self.found.push(choice);
         }
-        let counts = match named {
+        let counts = match find_move(tokens, true) {
             Some((chosen, taken)) => {
                 let after = counts::read(&tokens[taken.end..]);
-
                 self.finish();
-                self.is_spaced = false;
-                self.pending = Some(Choice {
-                    line: line.number,
-                    last_line: line.number,
-                    chosen,
-                    counts: Vec::new(),
-                });
+                (self.pending, self.is_spaced) = (Some(Choice::new(line, chosen)), false);
                 Some(counts::read(&tokens[..taken.start]))
                     .filter(|before| after.labelled.is_empty() && before.labelled.len() >= 3)
                     .unwrap_or(after)
             }
             None => counts::read(tokens),
         };
-        self.add(line, counts)
+        self.add(line, tokens, counts);
     }
 
-    fn add(&mut self, line: &Line, counts: Counts) -> Result<bool, Snag> {
-        let outcomes: Vec<(Label, String)> = counts
-            .labelled
-            .into_iter()
-            .filter(|(label, _)| *label != Label::Total)
-            .collect();
-        let is_lone_mark = matches!(&line.tokens[..], [.., mark, tie, count] if mark.is("x o") && tie.is(": =") && count.is_number());
-        if !is_lone_mark && !outcomes.iter().any(|(label, _)| label.is_sure()) {
-            let headings: Vec<Label> = counts.idle;
+    fn add(&mut self, line: usize, tokens: &[Token], counts: Counts) {
+        let Counts {
+            labelled: mut outcomes,
+            bare,
+            idle,
+        } = counts;
+        outcomes.retain(|(label, _)| *label != Label::Total);
+        let is_lone_mark = matches!(tokens, [.., mark, tie, count] if mark.is("x o") && tie.is(": =") && count.is_number());
+        let has_counts = is_lone_mark || outcomes.iter().any(|(label, _)| label.is_sure());
+        if let Some(choice) = &mut self.pending
+            && (!bare.is_empty()
+                || idle.iter().any(|label| label.is_sure())
+                || !has_counts && !outcomes.is_empty())
+        {
+            choice.doubt.get_or_insert(line);
+        }
+        if !has_counts {
             if outcomes.is_empty()
-                && counts.bare.is_empty()
-                && headings.len() >= 3
-                && headings.contains(&Label::Draws)
+                && bare.is_empty()
+                && idle.len() >= 3
+                && idle.contains(&Label::Draws)
             {
-                self.columns = headings;
+                self.columns = idle;
             }
             match &self.pending {
-                Some(choice) if line.tokens.is_empty() && choice.counts.is_empty() => {
+                Some(choice) if tokens.is_empty() && choice.counts.is_empty() => {
                     self.is_spaced = true
                 }
-                Some(_) if line.tokens.is_empty() && !self.is_spaced => self.finish(),
+                Some(_) if tokens.is_empty() && !self.is_spaced => self.finish(),
                 _ => {}
             }
-            return Ok(false);
+            return;
         }
         let Some(choice) = &mut self.pending else {
-            return Ok(false);
+            return;
         };
         let column = |label: Label| {
-            label
-                .column(Side::First)
-                .map(|column| (column, matches!(label, Label::Wins(None) | Label::Losses)))
+            (
+                label.column(Side::First),
+                matches!(label, Label::Wins(None) | Label::Losses),
+            )
         };
-        let is_known = |label: Label| {
-            choice
-                .counts
+        let repeats = |earlier: &[(Label, String)], label| {
+            earlier
                 .iter()
                 .any(|(known, _)| column(*known) == column(label))
         };
-        let is_sum = line
-            .tokens
-            .first()
-            .is_some_and(|word| word.is("total totals all in"))
-            && !choice.counts.is_empty();
-        if is_sum || outcomes.iter().any(|(label, _)| is_known(*label)) {
-            self.finish();
-            return Ok(false);
-        }
-        if let Some(count) = counts
-            .bare
-            .first()
-            .filter(|_| choice.line == line.number || outcomes.len() > 1)
+        let is_sum = mentions(&tokens[..1], "total totals all in") && !choice.counts.is_empty();
+        if is_sum
+            || outcomes
+                .iter()
+                .any(|(label, _)| repeats(&choice.counts, *label))
         {
-            let count: String = count.chars().take(40).collect();
-            return Err((
-                line.number,
-                format!("it does not say what the {count} counts"),
-            ));
+            return self.finish();
         }
-        for (label, count) in outcomes {
-            if choice
-                .counts
-                .iter()
-                .any(|(known, _)| column(*known) == column(label))
-            {
-                return Err((line.number, "it counts one kind of outcome twice".into()));
-            }
-            choice.counts.push((label, count));
+        let is_muddled = !bare.is_empty() && (choice.line == line || outcomes.len() > 1)
+            || (0..outcomes.len()).any(|at| repeats(&outcomes[..at], outcomes[at].0));
+        if is_muddled {
+            (choice.doubt, choice.is_muddled) = (Some(line), true);
         }
-        choice.last_line = line.number;
-        Ok(true)
+        choice.counts.extend(outcomes);
+        choice.last_line = line;
     }
 
-    fn table_row(&self, line: &Line) -> Option<Choice> {
-        let tokens = &line.tokens[..];
+    fn table_row(&self, line: usize, tokens: &[Token]) -> Option<Choice> {
         let numbers: Vec<usize> = (0..tokens.len())
             .filter(|&at| tokens[at].is_number())
             .collect();
@@ -158,10 +131,8 @@ impl ChoiceReader {
         let counts = counts::read(&tokens[first_count..]).bare;
         let counts = self.columns.iter().copied().zip(counts).collect();
         Some(Choice {
-            line: line.number,
-            last_line: line.number,
-            chosen,
             counts,
+            ..Choice::new(line, chosen)
         })
     }
 
@@ -182,15 +153,14 @@ impl ChoiceReader {
     }
 }
 
-/// Whether a line that could list links, such as `from (0,0) to (1,2)` or `(1,0) -> 2 draws`, names a move.
-pub fn names_a_move(tokens: &[Token]) -> bool {
-    find_move(tokens, true).is_some_and(|(_, taken)| {
-        let lead = &tokens[..taken.start];
-        let is_listed = mentions(lead, ":") || lead.iter().any(Token::is_arrow);
-        let is_bracketed = lead.last().is_some_and(|mark| mark.is("("));
-        !is_listed && (is_bracketed || !mentions(lead, "from to in out next prev by"))
-            || counts::read(&tokens[taken.end..]).labelled.len() >= 2
-    })
+/// Whether a line repeats what the moves' own lines say, or starts the next answer.
+pub fn is_aside(tokens: &[Token]) -> bool {
+    match find_move(tokens, true) {
+        Some((_, taken)) => mentions(&tokens[..taken.start], ADVICE),
+        None => [SUMMARY, ADVICE, "print"]
+            .iter()
+            .any(|list| mentions(tokens, list)),
+    }
 }
 
 /// The first move in `tokens`, and the tokens it takes. Where counts may follow, a second square
@@ -210,7 +180,7 @@ fn find_move(tokens: &[Token], counts_may_follow: bool) -> Option<(Move, Range<u
     })?;
     let gap = tokens[end..]
         .iter()
-        .take_while(|token| token.is(BETWEEN_SQUARES) || token.is_arrow())
+        .take_while(|token| token.is(BETWEEN_SQUARES) || token.kind == Kind::Arrow)
         .count();
     let opens = |at: usize| tokens[..at].last().is_some_and(|mark| mark.is("( ["));
     let is_alike = !counts_may_follow

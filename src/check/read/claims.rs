@@ -1,4 +1,4 @@
-//! What a line says of the result and of whose turn it is.
+//! What a line in English or German says of the result and of whose turn it is.
 
 use super::words::{Token, mentions};
 use crate::game::{Outcome, Side};
@@ -8,6 +8,8 @@ pub enum Claim {
     Over(Outcome),
     /// Said of a draw by some programs, and of an unfinished game by others.
     NoWinner,
+    /// Said of every finished game, so that alone it means a draw.
+    Ended,
     ToMove(Side),
 }
 

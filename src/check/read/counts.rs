@@ -16,6 +16,8 @@ pub enum Label {
     Mark(Side),
     /// A sum, which is not judged.
     Total,
+    /// A column that the probes showed to stand here when this side is to move.
+    Learned(Side, usize),
 }
 
 impl Label {
@@ -28,6 +30,7 @@ impl Label {
             Self::Draws => Some(2),
             Self::Unknown => Some(3),
             Self::Total => None,
+            Self::Learned(side, column) => (side == mover).then_some(column),
         }
     }
 
@@ -41,7 +44,7 @@ impl Label {
         Some(match token.text {
             "x" => Self::Mark(Side::First),
             "o" => Self::Mark(Side::Second),
-            "?" if previous.is_some_and(|word| word.is_word() && word.end() == token.start) => {
+            "?" if previous.is_some_and(|word| word.is_word() && word.touches(token)) => {
                 return None;
             }
             _ if token.is("win wins won winning victory victories w") => Self::Wins(None),
@@ -168,7 +171,7 @@ impl Counts {
     }
 }
 
-fn decimal(count: &str) -> String {
+pub fn decimal(count: &str) -> String {
     Some(count.trim_start_matches('0'))
         .filter(|digits| !digits.is_empty())
         .unwrap_or("0")
@@ -210,11 +213,9 @@ fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
     clauses
 }
 
-fn count<'a>(token: &Token<'a>) -> Option<&'a str> {
+pub fn count<'a>(token: &Token<'a>) -> Option<&'a str> {
     let spelt = || {
-        SMALL_NUMBERS
-            .iter()
-            .position(|&word| word == token.text)
+        (SMALL_NUMBERS.iter().position(|&word| word == token.text))
             .map(|value| &"0123456789"[value..=value])
     };
     token.is_number().then_some(token.text).or_else(spelt)

@@ -1,200 +1,269 @@
-//! Gathers lines into nodes. A node is an id, then its board, result and links in any order.
+//! Reads nodes by a layout. Each board is one, with the id and the lists that stand around it.
 
-use super::board::Row;
-use super::draft::Draft;
-use super::heading::{self, Heading, Strength};
-use super::links;
-use super::parts::Parts;
-use super::words::{Line, Token};
-use super::{Node, Snag};
+use std::collections::HashSet;
+use std::ops::Range;
+use std::rc::Rc;
 
-pub struct NodeReader<'a> {
-    sides: &'a [usize],
-    draft: Option<Draft>,
-    /// A lone id under a label. The next line tells whether it is a link or starts a node.
-    lone_id: Option<(usize, Heading)>,
-    /// For each direction, whether the program labels a list even when it is empty.
-    labels_empty_lists: [bool; 2],
-    /// For each direction, the first line that was not understood where that list could stand.
-    in_place_of_list: [Option<usize>; 2],
-    pub found: Vec<Node>,
+use super::board::{Drawing, without_boards};
+use super::words::{self, BOARD, Cut, Kind, NUMBER, Shape, Token, follows, stands_at};
+use super::{Id, Node, Output, Wording};
+
+/// Where an id or a list stands: after this label, and before its board or behind it.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Place {
+    pub label: Vec<Shape>,
+    pub precedes: bool,
 }
 
-impl<'a> NodeReader<'a> {
-    pub fn new(sides: &'a [usize]) -> Self {
-        Self {
-            sides,
-            draft: None,
-            lone_id: None,
-            labels_empty_lists: [false; 2],
-            in_place_of_list: [None; 2],
-            found: Vec::new(),
-        }
-    }
+/// How a program prints a graph.
+#[derive(Clone)]
+pub struct Layout {
+    /// The largest first.
+    pub drawings: Vec<Drawing>,
+    pub cut: Cut,
+    /// Its label leaves out punctuation, which often marks the current node.
+    pub id: Place,
+    /// Where ids are names, the words that are none.
+    pub other_words: Option<HashSet<Shape>>,
+    /// What may stand between two links of a list, the longest first.
+    pub separators: Vec<Vec<Shape>>,
+    /// The links from other nodes, and those to other nodes.
+    pub lists: [Vec<Place>; 2],
+    /// Whether the lists keep to the line of their board.
+    pub is_one_line: bool,
+    /// The two tokens before each number that is no id, such as a depth.
+    pub remarks: HashSet<Vec<Shape>>,
+    /// Why a fault in the links may be ours.
+    pub doubt: Option<&'static str>,
+}
 
-    pub fn parts<'t>(&self, line: &Line<'t>) -> Parts<'t> {
-        // Apart from any node, `-> node 3` points at the current node and is no link.
-        let is_apart =
-            |draft: &Draft| draft.rows_before_links.is_some() && line.number > draft.last_line + 1;
-        if line.tokens.first().is_some_and(Token::is_arrow)
-            && self.draft.as_ref().is_none_or(is_apart)
-            && let Some(heading) =
-                heading::find(&line.tokens).filter(|found| found.strength == Strength::Named)
+/// A run of values, by their places among the tokens.
+pub type List = Vec<usize>;
+
+/// The tokens before the first board, and those from each board to the next.
+pub fn gaps(text: &str, cut: Cut) -> impl Iterator<Item = Vec<Token<'_>>> {
+    let ends = text
+        .match_indices(BOARD)
+        .map(|(at, _)| at)
+        .chain([text.len()]);
+    ends.scan((0, 1), move |(start, line), end| {
+        let gap = &text[std::mem::replace(start, end)..end];
+        let mut tokens = words::tokens(gap, *line, cut);
+        if tokens
+            .first()
+            .is_none_or(|first| ![Kind::Board, Kind::Break].contains(&first.kind))
         {
-            return Parts::split(line, self.sides, Some(heading), None);
+            tokens.splice(..0, words::tokens("\n", 0, cut));
         }
-        Parts::of(line, self.sides, |heading| self.may_start_node(heading))
+        *line += gap.matches(['\n', words::HIDDEN_BREAK]).count();
+        // Where the next board starts, if there is one.
+        tokens.extend(words::tokens(
+            if end < text.len() { "\u{1}" } else { "\n" },
+            *line,
+            cut,
+        ));
+        Some(tokens)
+    })
+}
+
+/// The shapes before `at` that can label an id, the nearest first.
+pub fn id_label(gap: &[Token], at: usize) -> impl Iterator<Item = Shape> {
+    let is_label = |token: &&Token| ![Kind::Mark, Kind::Arrow].contains(&token.kind);
+    gap[..at]
+        .iter()
+        .rev()
+        .filter(is_label)
+        .map(|token| token.shape)
+}
+
+/// An id without the zeros that pad it.
+pub fn unpadded<'a>(token: &Token<'a>) -> &'a str {
+    let zeros = token.text.len() - token.text.trim_start_matches('0').len();
+    let is_padded = token.text.bytes().all(|byte| byte.is_ascii_digit());
+    &token.text[if is_padded {
+        zeros.min(token.text.len() - 1)
+    } else {
+        0
+    }..]
+}
+
+impl Layout {
+    fn is_id(&self, gap: &[Token], at: usize) -> bool {
+        let label = self.id.label.iter().rev().copied();
+        (gap[at].is_number() || gap[at].is_word() && self.other_words.is_some())
+            && id_label(gap, at).take(label.len()).eq(label)
     }
 
-    /// A bare number in a node that still lacks its board or links is a coordinate or a remark.
-    fn may_start_node(&self, heading: &Heading) -> bool {
-        let Some(draft) = self
-            .draft
-            .as_ref()
-            .filter(|_| heading.strength == Strength::Bare)
-        else {
-            return true;
+    /// The place of the gap's id, which is the one nearest to its board, and the gap's lists.
+    pub fn values(&self, gap: &mut [Token]) -> (Option<usize>, Vec<List>) {
+        let mut ids = (0..gap.len()).filter(|&at| self.is_id(gap, at));
+        let id = if self.id.precedes {
+            ids.next_back()
+                .filter(|_| gap[gap.len() - 1].kind == Kind::Board)
+        } else {
+            ids.next()
         };
-        let is_under_way = draft.heading.strength == Strength::Named
-            || !draft.rows.is_empty()
-            || draft.stands_alone && draft.heading.strength == Strength::Bare;
-        let lacks_board = || draft.grid(self.sides).is_none();
-        draft.stray.is_some() || !is_under_way || !lacks_board()
+        if let Some(others) = &self.other_words {
+            let is_name = |token: &&mut Token| token.is_word() && !others.contains(&token.shape);
+            gap.iter_mut()
+                .filter(is_name)
+                .for_each(|name| name.shape = NUMBER);
+        }
+        let is_value =
+            |at: usize| gap.get(at).is_some_and(|token| token.shape == NUMBER) && Some(at) != id;
+        // `12 nodes freed` does not go on with the list above it.
+        let is_prose = |at: usize| {
+            gap[at - 1].kind == Kind::Break && gap[at + 1].is_word() && !is_value(at + 1)
+        };
+        let next = |&at: &usize| {
+            let separators = self
+                .separators
+                .iter()
+                .filter(|between| stands_at(gap, at + 1, between));
+            separators
+                .map(|between| at + 1 + between.len())
+                .find(|&next| is_value(next) && !is_prose(next))
+        };
+        let mut lists: Vec<List> = Vec::new();
+        for at in (0..gap.len()).filter(|&at| is_value(at)) {
+            if lists.last().and_then(|list| list.last()) < Some(&at) {
+                lists.push(std::iter::successors(Some(at), next).collect());
+            }
+        }
+        (id, lists)
     }
 
-    pub fn read(&mut self, line: &Line, parts: Parts) -> Result<(), Snag> {
-        self.settle_lone_id(line, &parts)?;
-        if self.continue_list(line, &parts) {
-            return Ok(());
+    /// Which list a label that ends before `at` starts, and its place.
+    fn labelled(&self, gap: &[Token], at: usize) -> Option<(usize, &Place)> {
+        let places = (0..2).flat_map(|way| self.lists[way].iter().map(move |place| (way, place)));
+        let fits = |place: &Place| {
+            let board = &gap[if place.precedes { gap.len() - 1 } else { 0 }];
+            follows(gap, at, &place.label) && (!self.is_one_line || gap[at].line == board.line)
+        };
+        places
+            .filter(|(_, place)| fits(place))
+            .max_by_key(|(_, place)| place.label.len())
+    }
+
+    /// Adds the nodes of `output`. `keep` gets the other words of each, line by line. False if there
+    /// are more than `most`.
+    pub fn read(
+        &self,
+        output: &mut Output,
+        most: usize,
+        keep: &mut dyn FnMut(&mut Node, usize, &str),
+    ) -> bool {
+        let (text, grids) = without_boards(&output.text, &self.drawings);
+        if grids.len() > most {
+            return false;
         }
-        if let Some(heading) = parts.heading {
-            let is_repeated = |draft: &Draft| {
-                draft.heading.id == heading.id
-                    && parts.links.is_some()
-                    && parts.row.is_none()
-                    && draft.grid(self.sides).is_some()
+        let (mut grids, mut known) = (grids.into_iter(), HashSet::<Id>::new());
+        let mut id_of = |token: &Token| {
+            let id = known
+                .get(unpadded(token))
+                .cloned()
+                .unwrap_or_else(|| Rc::from(unpadded(token)));
+            known.insert(id.clone());
+            id
+        };
+        // The node of the board before the gap, and the words on that board's line.
+        let (mut earlier, mut words): (Option<Node>, _) = (None, String::new());
+        for mut gap in gaps(&text, self.cut) {
+            let (id, lists) = self.values(&mut gap);
+            let line = gap[gap.len() - 1].line;
+            let mut nodes = [earlier, grids.next().map(|grid| Node::new(grid, line))];
+            // The earlier node's last token and the later one's first.
+            let (mut last, mut first) = (0, gap.len() - 1);
+            let mut own = |precedes: bool, taken: Range<usize>| match precedes {
+                true => first = first.min(taken.start),
+                false => last = last.max(taken.end - 1),
             };
-            if !self.draft.as_ref().is_some_and(is_repeated) {
-                self.close()?;
-                let stands_alone = parts.row.as_ref().is_none_or(Row::is_plain)
-                    || parts.has_whole_board(self.sides);
-                self.draft = Some(Draft::new(heading, line.number, stands_alone));
+            let mut is_read = vec![false; gap.len()];
+            if let (Some(at), Some(node)) = (id, &mut nodes[usize::from(self.id.precedes)]) {
+                (node.id, is_read[at]) = (id_of(&gap[at]), true);
+                own(self.id.precedes, at..at + 1);
             }
-        }
-        match &mut self.draft {
-            Some(draft) => draft.add(line, parts),
-            None if parts.links.is_some_and(|links| links.explicit) => Err((
-                line.number,
-                "it lists links, but no node id such as `node 3` comes before it".into(),
-            )),
-            None => Ok(()),
-        }
-    }
-
-    /// Takes a line of nothing but ids as more of the list above it.
-    fn continue_list(&mut self, line: &Line, parts: &Parts) -> bool {
-        let Some(draft) = &mut self.draft else {
-            return false;
-        };
-        let Some((direction, label_stood_alone)) = draft.open_list else {
-            return false;
-        };
-        let (ids, length) = links::list(&line.tokens);
-        let numbers_columns = ids.len() > 1
-            && self.sides.contains(&ids.len())
-            && ids.iter().copied().eq(0..ids.len() as u64);
-        match (&ids[..], parts.heading) {
-            _ if length < line.tokens.len() || numbers_columns || parts.row.is_some() => {
-                return false;
+            for at in 1..gap.len() {
+                let Some((way, place)) = self.labelled(&gap, at) else {
+                    continue;
+                };
+                let Some(node) = &mut nodes[usize::from(place.precedes)] else {
+                    continue;
+                };
+                if let Ok(list) = lists
+                    .binary_search_by_key(&at, |list| list[0])
+                    .map(|found| &lists[found])
+                {
+                    let links = if way == 0 {
+                        &mut node.links_from
+                    } else {
+                        &mut node.links_to
+                    };
+                    links.extend(list.iter().map(|&item| id_of(&gap[item])));
+                    is_read[at..=list[list.len() - 1]].fill(true);
+                    own(place.precedes, at..list[list.len() - 1] + 1);
+                } else if gap[at - 1].kind == Kind::Break {
+                    continue;
+                } else {
+                    own(place.precedes, at - 1..at);
+                }
+                node.is_labelled[way] = true;
             }
-            ([], _) => return false,
-            ([_], Some(_)) if !label_stood_alone => return false,
-            ([_], Some(heading)) => self.lone_id = Some((line.number, heading)),
-            _ => draft.lists[direction as usize].extend(ids),
+            let line_start = gap.partition_point(|token| token.line < gap[first].line);
+            let cut = if line_start > last {
+                line_start
+            } else {
+                first.max(last + 1)
+            };
+            if let Some(node) = &mut nodes[0] {
+                node.last_line = node.last_line.max(gap[last].line);
+            }
+            if let Some(node) = &mut nodes[1] {
+                node.line = gap[first].line;
+            }
+            for (at, token) in gap.iter().enumerate() {
+                let node = nodes[usize::from(at >= cut)].as_mut();
+                let is_loose = token.shape == NUMBER
+                    && !is_read[at]
+                    && !self
+                        .remarks
+                        .contains(&words::shapes(&gap[at.saturating_sub(2)..at]));
+                if is_loose && self.is_id(&gap, at) {
+                    output.strays.push((token.line, id_of(token)));
+                }
+                let Some(node) = node else { continue };
+                node.loose
+                    .extend(is_loose.then(|| (token.line, id_of(token))));
+                match token.kind {
+                    Kind::Break | Kind::Board => {}
+                    _ => words.extend([if is_read[at] { ";" } else { token.text }, " "]),
+                }
+                if token.kind == Kind::Break || at + 1 == cut {
+                    keep(node, token.line, &std::mem::take(&mut words));
+                }
+            }
+            let [done, later] = nodes;
+            match done {
+                Some(node) if !node.id.is_empty() => output.nodes.push(node),
+                Some(node) if node.links_to.len() + node.links_from.len() > 0 => {
+                    output.strays.push((node.line, node.id));
+                }
+                _ => {}
+            }
+            earlier = later;
         }
         true
     }
+}
 
-    fn settle_lone_id(&mut self, next: &Line, parts: &Parts) -> Result<(), Snag> {
-        let is_decoration = !next.tokens.is_empty() && next.tokens.iter().all(Token::is_mark);
-        let is_of_a_board = parts.row.is_some()
-            || is_decoration
-            || next.text.contains("board")
-            || !parts.claims().is_empty()
-            || next.tokens.iter().all(|token| token.is("x o")) && !next.text.is_empty();
-        let numbers_columns = next.tokens.len() > 1
-            && (0..)
-                .zip(&next.tokens)
-                .all(|(column, token)| token.number() == Some(column));
-        let is_new_node = parts.heading.is_some() && parts.row.as_ref().is_none_or(Row::is_plain);
-        let starts_node =
-            (is_of_a_board && !is_new_node || numbers_columns) && parts.links.is_none();
-        if let Some((line, heading)) = self.lone_id.take_if(|_| starts_node) {
-            self.close()?;
-            self.draft = Some(Draft::new(heading, line, true));
+impl Node {
+    /// Takes note of what a line of the node says in words.
+    pub(super) fn hear(&mut self, line: usize, words: &str, wording: &Wording) {
+        let heard = wording.hear(words, false);
+        self.claims
+            .extend(heard.claims.into_iter().map(|claim| (line, claim)));
+        if self.doubt.is_none() {
+            self.doubt = heard.unknown.map(|words| (line, words));
         }
-        self.take_lone_id_as_link();
-        Ok(())
-    }
-
-    fn take_lone_id_as_link(&mut self) {
-        if let (Some((_, heading)), Some(draft)) = (self.lone_id.take(), &mut self.draft)
-            && let Some((direction, _)) = draft.open_list
-        {
-            draft.lists[direction as usize].push(heading.id);
-        }
-    }
-
-    /// A list may be left out when it is empty, but not by a program that prints empty ones elsewhere
-    /// and something else here.
-    fn note_lists(&mut self, draft: &Draft) -> Result<(), Snag> {
-        for way in 0..2 {
-            self.labels_empty_lists[way] |= draft.labels[way] && draft.lists[way].is_empty();
-            let stray = draft
-                .stray
-                .filter(|&line| !draft.labels[way] && line == draft.last_line + 1);
-            self.in_place_of_list[way] = self.in_place_of_list[way].or(stray);
-            if let Some(line) = self.in_place_of_list[way].filter(|_| self.labels_empty_lists[way])
-            {
-                return Err((
-                    line,
-                    "it stands where other nodes have a list of links".into(),
-                ));
-            }
-        }
-        Ok(())
-    }
-
-    /// Ends the node that is being read, if there is one.
-    pub fn close(&mut self) -> Result<(), Snag> {
-        self.take_lone_id_as_link();
-        let Some(draft) = self.draft.take() else {
-            return Ok(());
-        };
-        let has_links = draft.rows_before_links.is_some();
-        // Without links, a number and a board are more often an echo than a node.
-        if !has_links && (draft.heading.strength == Strength::Mentioned || !draft.stands_alone) {
-            return Ok(());
-        }
-        match draft.grid(self.sides).cloned() {
-            Some(grid) => {
-                self.note_lists(&draft)?;
-                self.found.push(draft.into_node(grid));
-            }
-            None if has_links
-                && (draft.heading.strength == Strength::Named || !draft.rows.is_empty()) =>
-            {
-                let side = self
-                    .sides
-                    .last()
-                    .map_or("a".into(), |side| format!("a {side}x{side}"));
-                return Err((
-                    draft.line,
-                    format!("node {} is not followed by {side} board", draft.heading.id),
-                ));
-            }
-            None => {}
-        }
-        Ok(())
     }
 }

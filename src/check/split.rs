@@ -1,0 +1,86 @@
+//! Finds what one command printed, by running the program on the input up to it.
+
+use std::hash::BuildHasher;
+use std::rc::Rc;
+
+use rustc_hash::FxBuildHasher;
+
+use super::probes::Prober;
+use super::question::Question;
+
+/// The lines that a program may print on reaching the end of its input, beyond those of a shorter run.
+const SLACK: usize = 3;
+
+pub struct Splitter<'a> {
+    prober: &'a Prober<'a>,
+    question: &'a Question,
+    text: &'a str,
+    /// The last start of the input that was run: its commands, the lines it printed, and how many of
+    /// those the whole run shares.
+    last: Option<(usize, usize, usize)>,
+}
+
+impl<'a> Splitter<'a> {
+    pub fn new(prober: &'a Prober<'a>, question: &'a Question, text: &'a str) -> Self {
+        Self {
+            prober,
+            question,
+            text,
+            last: None,
+        }
+    }
+
+    /// The output of command number `place`, on the lines where it stood. There is none if the program's
+    /// runs do not agree, or it prints the same without any command that asks for something.
+    pub fn part(&mut self, place: usize) -> Option<Rc<str>> {
+        let (is_first, all) = (self.last.is_none(), self.text.lines().count());
+        let ((printed_before, start), (printed, end)) =
+            (self.reach(place)?, self.reach(place + 1)?);
+        if is_first && start == all || start > end || printed > printed_before + end - start + SLACK
+        {
+            return None;
+        }
+        let lines = self.text.split_inclusive('\n').take(end).enumerate();
+        Some(
+            lines
+                .map(|(at, line)| if at < start { "\n" } else { line })
+                .collect::<String>()
+                .into(),
+        )
+    }
+
+    fn reach(&mut self, commands: usize) -> Option<(usize, usize)> {
+        if self.last.is_none_or(|(known, ..)| known != commands) {
+            let shorter = match commands == self.question.length() {
+                true => self.text.into(),
+                false => self.prober.output(self.question.before(commands))?,
+            };
+            let pairs = (1..).zip(sums(&shorter).zip(sums(self.text)));
+            let shared = pairs.filter(|(_, (own, whole))| own == whole).last();
+            self.last = Some((
+                commands,
+                shorter.lines().count(),
+                shared.map_or(0, |(lines, _)| lines),
+            ));
+        }
+        self.last.map(|(_, printed, shared)| (printed, shared))
+    }
+}
+
+/// A checksum of the text up to each line's end. It ignores order and numbers, since addresses and the
+/// order of a hash table differ from run to run.
+fn sums(text: &str) -> impl Iterator<Item = u64> {
+    text.lines().scan(0u64, |sum, line| {
+        for word in line.split(|c: char| !c.is_alphanumeric()) {
+            let word = if word.contains(|c: char| c.is_ascii_digit()) {
+                "0"
+            } else {
+                word
+            };
+            *sum = word.chars().fold(*sum, |sum, c| {
+                sum.wrapping_add(FxBuildHasher.hash_one(c).rotate_left(c as u32))
+            });
+        }
+        Some(*sum)
+    })
+}

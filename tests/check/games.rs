@@ -1,0 +1,121 @@
+//! Sheet 10 programs: their wordings, and what they do with an illegal move or a bad size.
+
+use crate::{Row, Scratch, student, verdicts};
+
+fn judged(scratch: &Scratch, folder: &str, wording: &str, habit: &str) -> Vec<Row> {
+    let program = student(&format!("--sheet10 {wording} {habit}"));
+    scratch.rows(&format!("check {folder} --scratch {program}"))
+}
+
+fn generated() -> Scratch {
+    let scratch = Scratch::new();
+    scratch.expect(
+        "generate --out in --cases 21 --topics sheet10,illegal-moves,bad-sizes",
+        0,
+    );
+    scratch
+}
+
+#[test]
+fn a_correct_program_passes_in_any_wording_whether_it_asks_again_or_stops() {
+    let scratch = generated();
+    for (wording, habit) in [
+        ("plain", "asserts"),
+        ("in-a-row", "asks-each"),
+        ("zero", "stops"),
+        ("from-zero", "asks-all"),
+        ("polish", "stops"),
+        ("loser", "asks-each"),
+    ] {
+        let rows = judged(&scratch, "in", wording, habit);
+        assert_eq!(verdicts(&rows), ["pass"; 21], "{wording} {habit}: {rows:?}");
+    }
+}
+
+#[test]
+fn swapped_winners_are_never_learned_as_a_wording() {
+    let scratch = generated();
+    for wording in ["plain", "in-a-row", "zero", "polish", "loser"] {
+        for row in judged(&scratch, "in/sheet10", wording, "swapped") {
+            let right = if row.input.contains("draw") {
+                "pass"
+            } else {
+                "differs"
+            };
+            assert_eq!(row.verdict, right, "{wording}: {row:?}");
+        }
+    }
+}
+
+#[test]
+fn each_way_to_let_a_mistake_through_is_caught() {
+    let scratch = generated();
+    for (habit, cases, fault) in [
+        (
+            "overwrites",
+            &["taken", "own-square"][..],
+            "must be refused",
+        ),
+        (
+            "any-square",
+            &["below", "right", "above", "left"],
+            "must be refused",
+        ),
+        ("loses-turn", &["illegal-moves"], "must be refused"),
+        ("any-size", &["bad-sizes"], "bad size accepted"),
+        ("no-antidiagonal", &["antidiagonal"], "no result"),
+    ] {
+        for wording in ["plain", "polish"] {
+            let rows = judged(&scratch, "in", wording, habit);
+            let aimed: Vec<_> = rows
+                .iter()
+                .filter(|row| cases.iter().any(|case| row.input.contains(case)))
+                .collect();
+            assert!(!aimed.is_empty());
+            for row in aimed {
+                assert!(
+                    row.verdict == "differs" && row.message.contains(fault),
+                    "{habit} {wording}: {row:?}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_program_that_says_nothing_has_not_stopped_at_an_illegal_move() {
+    let rows = generated().rows("check in/illegal-moves --program true");
+    assert_eq!(verdicts(&rows), ["differs"; 7]);
+}
+
+#[test]
+fn a_wording_that_names_no_side_is_unreadable_until_its_entry_is_added() {
+    let scratch = Scratch::new();
+    scratch.write("first.in", "3 3 3 0 0 1 0 0 1 1 1 0 2");
+    let check = |habit: &str, options: &str, code| {
+        let program = student(&format!("--sheet10 colours {habit}"));
+        scratch.expect(&format!("check first.in {program} {options}"), code)
+    };
+    let ran = check("stops", "", 1);
+    let entry = ran.stderr.lines().find(|line| line.contains("o_wins = "));
+    assert!(
+        ran.stdout.contains(",unreadable,") && entry.is_some(),
+        "{ran:?}"
+    );
+    scratch.write(
+        "words.toml",
+        format!("{}\nx_wins = ['BLUE takes']", entry.unwrap()),
+    );
+    check("stops", "--words words.toml", 0);
+    assert!(
+        check("swapped", "--words words.toml", 1)
+            .stdout
+            .contains(",differs,")
+    );
+    scratch.write("words.toml", "o_win = ['red']");
+    assert!(
+        check("stops", "--words words.toml", 2)
+            .stderr
+            .contains("o_wins")
+    );
+}
