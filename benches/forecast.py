@@ -11,6 +11,7 @@ It needs about 5 GB and two minutes.
 import csv
 import io
 import math
+import os
 import subprocess
 import sys
 import time
@@ -88,7 +89,10 @@ def steps(noughts: Path, storage: str, case: Case) -> float:
 
 
 def seconds(noughts: Path, storage: str, case: Case) -> float:
-    """Until the graph is built, and not until it is freed: a refused command marks the moment."""
+    """Until the graph is built, and not until it is freed: a refused command marks the moment.
+
+    The CPU time is taken if it is less, as it is when the machine has other work.
+    """
     command = [str(noughts), "--storage", storage, "--max-memory", "20GB"]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stderr=pipe, text=True) as child:
@@ -99,9 +103,10 @@ def seconds(noughts: Path, storage: str, case: Case) -> float:
         error = next(line for line in child.stderr if "error:" in line)
         elapsed = time.perf_counter() - start
         child.kill()
+        _, _, usage = os.wait4(child.pid, 0)
     if "size 0" not in error:
         sys.exit(error)
-    return elapsed
+    return min(elapsed, usage.ru_utime + usage.ru_stime)
 
 
 def fit(rows: list[tuple[float, float]]) -> tuple[float, float]:

@@ -53,7 +53,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         bar.finish_and_clear();
         let bytes = match &plan {
             Ok(plan) => Some(plan.bytes()),
-            Err(refusal) => refusal.needed.map(|needed| needed.0),
+            Err(refusal) => refusal.needed(),
         };
         let layouts = count::layouts(board, args.depth).into();
         forecasts.push(&variant, method, layouts, bytes, plan.is_ok());

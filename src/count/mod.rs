@@ -12,7 +12,7 @@ mod transfer;
 mod whole_lines;
 
 pub use census::census;
-pub use plan::{Plan, layouts, method};
+pub use plan::{Plan, Prospect, layouts, method};
 pub use ply::PlyCount;
 
 use crate::Error;

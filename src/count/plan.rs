@@ -5,13 +5,16 @@ use std::fmt;
 use num_bigint::BigUint;
 
 use super::ply::for_each_layout_count;
-use super::transfer::{Effort, Transfer};
+use super::transfer::{Effort, Limit, Transfer};
 use super::{PlyCount, whole_lines};
 use crate::budget::{Budget, Bytes, Exceeded, Setting};
 use crate::game::Board;
 
 /// A transfer matrix with less work than this takes a few tenths of a second.
 const QUICK_WORK: u64 = 60_000_000;
+
+/// Up to this many cells, few games are too much for the transfer matrix.
+const USUAL_REACH: usize = 49;
 
 /// A count that is within reach.
 pub struct Plan {
@@ -25,8 +28,8 @@ pub struct Plan {
 /// Why a board is not counted.
 #[derive(Clone, Copy, Debug)]
 pub struct Refusal {
-    /// Unknown if even the plan grew too large.
-    pub needed: Option<Bytes>,
+    /// The memory, or why even that is unknown.
+    needed: Result<Bytes, Limit>,
     budget: Bytes,
     depth_that_fits: Option<usize>,
 }
@@ -35,7 +38,7 @@ impl Plan {
     /// The plan for the plies up to `depth`, if it fits the budget. It can take seconds to find.
     pub fn new(board: Board, depth: Option<usize>, budget: &Budget) -> Result<Self, Refusal> {
         let needed = match Self::with_effort(board, depth, Effort::FULL, budget) {
-            Some(plan) if plan.bytes() <= budget.memory() => return Ok(plan),
+            Ok(plan) if plan.bytes() <= budget.memory() => return Ok(plan),
             plan => plan.map(|plan| Bytes(plan.bytes())),
         };
         // Before that ply nobody has a line, and there is next to nothing to plan.
@@ -52,6 +55,7 @@ impl Plan {
     /// The plan, if a brief look shows that it fits the budget.
     pub fn if_plain(board: Board, depth: Option<usize>, budget: &Budget) -> Option<Self> {
         Self::with_effort(board, depth, Effort::SLIGHT, budget)
+            .ok()
             .filter(|plan| plan.bytes() <= budget.memory())
     }
 
@@ -60,14 +64,14 @@ impl Plan {
         depth: Option<usize>,
         effort: Effort,
         budget: &Budget,
-    ) -> Option<Self> {
+    ) -> Result<Self, Limit> {
         let last = last_ply(board, depth);
         let transfer = if has_whole_lines(board) {
             None
         } else {
             Some(Transfer::plan(board, last, effort, budget)?)
         };
-        Some(Self {
+        Ok(Self {
             board,
             last,
             transfer,
@@ -92,6 +96,25 @@ impl Plan {
             None => whole_lines::count(self.board.line(), self.last, budget)?,
         };
         Ok(PlyCount::table(plies, self.board.cells()))
+    }
+}
+
+/// Whether a count is within reach, as far as can be told at once.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Prospect {
+    Certain,
+    /// Most boards of its size are, given the memory.
+    Likely,
+    Poor,
+}
+
+impl Prospect {
+    pub fn of(board: Board, depth: Option<usize>, memory: u64) -> Self {
+        match Plan::if_plain(board, depth, &Budget::new(memory)) {
+            Some(_) => Self::Certain,
+            None if board.cells() <= USUAL_REACH => Self::Likely,
+            None => Self::Poor,
+        }
     }
 }
 
@@ -120,15 +143,21 @@ fn last_ply(board: Board, depth: Option<usize>) -> usize {
     depth.map_or(board.cells(), |depth| depth.min(board.cells()))
 }
 
+impl Refusal {
+    pub fn needed(&self) -> Option<u64> {
+        self.needed.ok().map(|bytes| bytes.0)
+    }
+}
+
 impl fmt::Display for Refusal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let budget = Setting::Memory(self.budget);
         match self.needed {
-            Some(needed) => write!(f, "counting it needs {needed}, and the budget is {budget}")?,
-            None => write!(
-                f,
-                "too many lines can be half done at once to count it within {budget}"
-            )?,
+            Ok(needed) => write!(f, "counting it needs {needed}, and the budget is {budget}")?,
+            Err(Limit::Memory) => write!(f, "counting it needs more than the budget of {budget}")?,
+            Err(Limit::Effort) => {
+                f.write_str("too many of its lines can be half done at once to count it")?
+            }
         }
         match self.depth_that_fits {
             Some(depth) => write!(f, "; {} would fit", Setting::Depth(depth)),

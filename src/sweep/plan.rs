@@ -4,7 +4,7 @@ use std::{fmt, io};
 
 use super::{Job, MoveValue, Ply, PlyValues, Stopped, dense, layered};
 use crate::budget::{Budget, Bytes, Setting};
-use crate::count;
+use crate::count::Prospect;
 use crate::error::text::rounded;
 use crate::game::{COUNTLESS, Census, Setup, Variant};
 
@@ -61,8 +61,8 @@ pub enum Refusal {
         budget: Bytes,
         /// For a sweep.
         depth_that_fits: Option<usize>,
-        /// Whether it is a sweep that counting can do instead.
-        can_be_counted: bool,
+        /// Of counting instead.
+        prospect: Prospect,
     },
 }
 
@@ -88,9 +88,11 @@ impl Plan {
             plan,
             budget: Bytes(memory),
             depth_that_fits: (0..depths).take_while(fits).last(),
-            can_be_counted: is_plain
-                && count::Plan::if_plain(variant.board, job.depth(), &Budget::new(memory))
-                    .is_some(),
+            prospect: if is_plain {
+                Prospect::of(variant.board, job.depth(), memory)
+            } else {
+                Prospect::Poor
+            },
         })
     }
 
@@ -189,7 +191,7 @@ impl fmt::Display for Refusal {
             plan,
             budget,
             depth_that_fits,
-            can_be_counted,
+            prospect,
         } = self
         else {
             return write!(
@@ -216,14 +218,16 @@ impl fmt::Display for Refusal {
         if let Some(depth) = depth_that_fits {
             write!(f, "; {} would fit", Setting::Depth(*depth))?;
         }
-        if *can_be_counted {
-            write!(
-                f,
-                "; {} gives the same table without visiting them",
-                Setting::Counting
-            )?;
-        }
-        Ok(())
+        let verb = match prospect {
+            Prospect::Certain => "gives",
+            Prospect::Likely => "may give",
+            Prospect::Poor => return Ok(()),
+        };
+        write!(
+            f,
+            "; {} {verb} the same table without visiting them",
+            Setting::Counting
+        )
     }
 }
 

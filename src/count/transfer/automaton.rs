@@ -1,11 +1,8 @@
 //! What one side must remember of the cells so far, if it is never to complete a line.
 
-use rustc_hash::FxHashMap;
-
+use super::Limit;
 use super::scan::Scan;
-
-/// A state while its step is built: in a list, in a map, and its remainders in both.
-const BYTES_PER_STATE: u64 = 400;
+use super::states::{Pairing, State, States};
 
 /// One way from a state before a cell to a state after it.
 #[derive(Clone, Copy)]
@@ -42,61 +39,63 @@ pub(super) struct Limits {
     pub bytes: u64,
 }
 
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct State {
-    /// Of the lines that the side has begun and can still complete, ascending.
-    remainders: Vec<u32>,
-    has_pair: bool,
-    /// The step of the pair's second cell, until that has been marked.
-    owed: Option<usize>,
-}
-
 impl Automaton {
     /// For a side with up to `most_marks` marks. `with_pairs` lets it choose one pair of its marks
     /// on the way, and counts that choice once if it has lines and all of them hold the pair.
-    pub fn new(scan: &Scan, most_marks: usize, with_pairs: bool, limits: Limits) -> Option<Self> {
-        let mut automaton = Self {
-            steps: Vec::new(),
-            has_pair: Vec::new(),
-            bytes: 0,
+    pub fn new(
+        scan: &Scan,
+        most_marks: usize,
+        with_pairs: bool,
+        limits: Limits,
+    ) -> Result<Self, Limit> {
+        let mut states = States::default();
+        let start = State {
+            remainders: &[],
+            pairing: Pairing::NotChosen,
         };
-        // Each state comes with the most marks that the side can have left there.
-        let mut states = vec![(State::default(), most_marks)];
-        let (mut held, mut cost) = (0, 0.0);
-        for step in 0..scan.lines.len() {
-            let mut builder = StepBuilder {
-                scan,
-                step,
-                numbers: FxHashMap::default(),
-                states: Vec::new(),
-                transitions: Vec::new(),
-            };
-            for (from, (state, marks_left)) in (0..).zip(&states) {
-                builder.leave(from, state, *marks_left, with_pairs);
-                let bytes = held + builder.states.len().max(states.len()) as u64 * BYTES_PER_STATE;
-                automaton.bytes = automaton.bytes.max(bytes);
-                if builder.states.len() > limits.states_in_a_step || bytes > limits.bytes {
-                    return None;
+        states.number(start, most_marks);
+        let mut cell = Cell {
+            scan,
+            step: 0,
+            is_possible: vec![false; scan.remainders.len()],
+            possible: Vec::new(),
+        };
+        let (mut steps, mut held, mut bytes, mut cost) = (Vec::new(), 0, 0, 0.0);
+        while cell.step < scan.lines.len() {
+            let mut next = StepBuilder::default();
+            for (from, (state, marks_left)) in (0..).zip(states.iter()) {
+                next.leave(from, state, marks_left, with_pairs, &mut cell);
+                let building = next.states.bytes() + 2 * size_of_val(&next.transitions[..]) as u64;
+                bytes = bytes.max(held + states.bytes() + building);
+                if next.states.len() > limits.states_in_a_step {
+                    return Err(Limit::Effort);
+                } else if bytes > limits.bytes {
+                    return Err(Limit::Memory);
                 }
             }
-            let mut transitions = builder.transitions;
-            transitions.sort_unstable_by_key(|transition| (transition.to, transition.from));
+            let mut transitions = next.transitions;
+            transitions.sort_unstable_by_key(|transition| transition.to);
             transitions.shrink_to_fit();
             held += size_of_val(&transitions[..]) as u64;
             let step = Step {
                 transitions,
                 states_before: states.len(),
-                states_after: builder.states.len(),
+                states_after: next.states.len(),
             };
             cost += step.cost();
             if cost > limits.cost {
-                return None;
+                return Err(Limit::Effort);
             }
-            automaton.steps.push(step);
-            states = builder.states;
+            steps.push(step);
+            states = next.states;
+            cell.step += 1;
         }
-        automaton.has_pair = states.iter().map(|(state, _)| state.has_pair).collect();
-        Some(automaton)
+        let has_pair = |(state, _): (State, usize)| state.pairing == Pairing::Chosen;
+        Ok(Self {
+            steps,
+            has_pair: states.iter().map(has_pair).collect(),
+            bytes,
+        })
     }
 
     /// Roughly how many states two such sides have together, over all steps.
@@ -113,92 +112,116 @@ impl Step {
     }
 }
 
-struct StepBuilder<'a> {
-    scan: &'a Scan,
-    step: usize,
-    numbers: FxHashMap<State, u32>,
-    states: Vec<(State, usize)>,
-    transitions: Vec<Transition>,
+/// What the side does with a cell.
+#[derive(Clone, Copy, PartialEq)]
+enum Choice {
+    Pass,
+    Mark,
+    /// It marks it, and lines through both it and the cell of this step do not count.
+    MarkPair(usize),
 }
 
-impl StepBuilder<'_> {
-    /// Adds every transition out of one state.
-    fn leave(&mut self, from: u32, state: &State, marks_left: usize, with_pairs: bool) {
-        let owed = state.owed.filter(|&owed| owed != self.step);
-        let keeping = |remainders| State {
-            remainders,
-            has_pair: state.has_pair,
-            owed,
-        };
-        if owed == state.owed {
-            let passed = self.after(state, false, marks_left, None).map(keeping);
-            self.add(from, passed, false, 1, marks_left);
+/// The cell being filled.
+struct Cell<'a> {
+    scan: &'a Scan,
+    step: usize,
+    /// Only reused memory: a flag for each remainder, and a list of those that are set.
+    is_possible: Vec<bool>,
+    possible: Vec<u32>,
+}
+
+impl Cell<'_> {
+    /// Lists in `after` what is left of the remainders `before`, unless a line is now complete.
+    fn fill<'a>(
+        &mut self,
+        before: &[u32],
+        choice: Choice,
+        marks_left: usize,
+        after: &'a mut Vec<u32>,
+    ) -> Option<&'a [u32]> {
+        let remainder = |number: u32| &self.scan.remainders[number as usize];
+        self.possible.clear();
+        for &number in before.iter().chain(&self.scan.lines[self.step]) {
+            let steps = &remainder(number).steps;
+            match choice {
+                _ if steps[0] != self.step => self.possible.push(number),
+                Choice::Pass => {}
+                Choice::MarkPair(second) if steps.contains(&second) => {}
+                _ => self.possible.push(remainder(number).rest?),
+            }
         }
-        let Some(marks_left) = marks_left.checked_sub(1) else {
-            return;
-        };
-        let marked = self.after(state, true, marks_left, None);
-        if with_pairs && !state.has_pair {
-            // The layouts whose lines all hold the pair, less those that have no line.
-            for pair in &self.scan.pairs[self.step] {
-                let excused = self.after(state, true, marks_left, Some(pair.second));
-                let choosing = |remainders| State {
+        (self.possible).retain(|&number| {
+            remainder(number).steps.len() <= marks_left
+                && !std::mem::replace(&mut self.is_possible[number as usize], true)
+        });
+        let is_possible = |&number: &u32| self.is_possible[number as usize];
+        let matters = |&&number: &&u32| !remainder(number).parts.iter().any(is_possible);
+        after.clear();
+        after.extend(self.possible.iter().filter(matters));
+        after.sort_unstable();
+        for &number in &self.possible {
+            self.is_possible[number as usize] = false;
+        }
+        Some(after)
+    }
+}
+
+#[derive(Default)]
+struct StepBuilder {
+    states: States,
+    transitions: Vec<Transition>,
+    /// Only reused memory.
+    lists: [Vec<u32>; 2],
+}
+
+impl StepBuilder {
+    /// Adds every transition out of one state.
+    fn leave(
+        &mut self,
+        from: u32,
+        state: State,
+        marks_left: usize,
+        with_pairs: bool,
+        cell: &mut Cell,
+    ) {
+        let mut add = |remainders: Option<&[u32]>, pairing, marks, weight| {
+            if let Some(remainders) = remainders {
+                let state = State {
                     remainders,
-                    has_pair: true,
-                    owed: Some(pair.second),
+                    pairing,
                 };
+                self.transitions.push(Transition {
+                    from,
+                    to: self.states.number(state, marks_left - usize::from(marks)),
+                    marks,
+                    weight,
+                });
+            }
+        };
+        let [list, other_list] = &mut self.lists;
+        let mut pairing = state.pairing;
+        if pairing == Pairing::Owed(cell.step as u16) {
+            pairing = Pairing::Chosen;
+        } else {
+            let passed = cell.fill(state.remainders, Choice::Pass, marks_left, list);
+            add(passed, pairing, false, 1);
+        }
+        if marks_left == 0 {
+            return;
+        }
+        let marked = cell.fill(state.remainders, Choice::Mark, marks_left - 1, list);
+        add(marked, pairing, true, 1);
+        if with_pairs && pairing == Pairing::NotChosen {
+            // The layouts whose lines all hold the pair, less those that have no line.
+            for pair in &cell.scan.pairs[cell.step] {
+                let choice = Choice::MarkPair(pair.second);
+                let excused = cell.fill(state.remainders, choice, marks_left - 1, other_list);
                 if excused != marked {
-                    self.add(from, excused.map(choosing), true, pair.images, marks_left);
-                    let unexcused = marked.clone().map(choosing);
-                    self.add(from, unexcused, true, -pair.images, marks_left);
+                    let owed = Pairing::Owed(pair.second as u16);
+                    add(excused, owed, true, pair.images);
+                    add(marked, owed, true, -pair.images);
                 }
             }
         }
-        self.add(from, marked.map(keeping), true, 1, marks_left);
-    }
-
-    /// The remainders after this cell, unless it completes a line. Lines through both this cell
-    /// and that of step `excused` do not count.
-    fn after(
-        &self,
-        state: &State,
-        marks: bool,
-        marks_left: usize,
-        excused: Option<usize>,
-    ) -> Option<Vec<u32>> {
-        let remainder = |number: u32| &self.scan.remainders[number as usize];
-        let mut possible = Vec::with_capacity(state.remainders.len() + 4);
-        for &number in state.remainders.iter().chain(&self.scan.lines[self.step]) {
-            let steps = &remainder(number).steps;
-            if steps[0] != self.step {
-                possible.push(number);
-            } else if marks && !excused.is_some_and(|second| steps.contains(&second)) {
-                possible.push(remainder(number).rest?);
-            }
-        }
-        possible.sort_unstable();
-        possible.dedup();
-        let matters = |&number: &u32| {
-            let remainder = remainder(number);
-            remainder.steps.len() <= marks_left
-                && !remainder.parts.iter().any(|part| possible.contains(part))
-        };
-        Some(possible.iter().copied().filter(matters).collect())
-    }
-
-    fn add(&mut self, from: u32, to: Option<State>, marks: bool, weight: i8, marks_left: usize) {
-        let Some(state) = to else { return };
-        let to = *self.numbers.entry(state).or_insert_with_key(|state| {
-            self.states.push((state.clone(), 0));
-            self.states.len() as u32 - 1
-        });
-        let most_left = &mut self.states[to as usize].1;
-        *most_left = marks_left.max(*most_left);
-        self.transitions.push(Transition {
-            from,
-            to,
-            marks,
-            weight,
-        });
     }
 }

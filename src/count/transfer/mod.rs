@@ -16,6 +16,7 @@ mod layer;
 mod residues;
 mod scan;
 mod shape;
+mod states;
 
 use num_bigint::BigUint;
 
@@ -34,6 +35,13 @@ const SLACK: f64 = 1.15;
 /// Planning goes on past the budget for this many states, to be able to say what is needed.
 const CURIOSITY: u64 = 60_000_000;
 
+/// What made a plan stop before its size was known.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Limit {
+    Memory,
+    Effort,
+}
+
 /// How large a plan may grow before it is given up.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
@@ -46,7 +54,7 @@ pub(super) struct Effort {
 impl Effort {
     /// Minutes of planning, for a count that takes up to hours.
     pub const FULL: Self = Self {
-        side_states: 1 << 17,
+        side_states: 1 << 18,
         states: 2_000_000_000,
     };
     /// Well under a second of planning.
@@ -69,7 +77,7 @@ pub(super) struct Transfer {
 
 impl Transfer {
     /// Finds every state without its table. Gives up if that is beyond the effort or the budget.
-    pub fn plan(board: Board, last: usize, effort: Effort, budget: &Budget) -> Option<Self> {
+    pub fn plan(board: Board, last: usize, effort: Effort, budget: &Budget) -> Result<Self, Limit> {
         let mut most = BigUint::ZERO;
         for_each_layout_count(board.cells(), [0, 0], last, |_, ways| {
             most = ways.max(&most).clone();
@@ -86,7 +94,9 @@ impl Transfer {
         let (mut before, mut states, mut bytes, mut entries) = (Size::default(), 0, 0, 0);
         let mut layer = transfer.first_layer();
         for step in 0..board.cells() {
-            layer = layer.next(transfer.step(step), None, budget).ok()?;
+            layer = layer
+                .next(transfer.step(step), None, budget)
+                .map_err(|_| Limit::Effort)?;
             let size = layer.size();
             states += size.states;
             entries += size.entries;
@@ -96,13 +106,14 @@ impl Transfer {
             let ahead = (board.cells() - step) as u64 / 4 * size.states;
             // A cell can be filled in three ways, and this layer stays while the next is made.
             let no_room = held + 4 * size.bytes_without_tables > budget.memory();
-            let hopeless = bytes > budget.memory() && (no_room || states + ahead > CURIOSITY);
-            if hopeless || states + ahead > effort.states {
-                return None;
+            if bytes > budget.memory() && (no_room || states + ahead > CURIOSITY) {
+                return Err(Limit::Memory);
+            } else if states + ahead > effort.states {
+                return Err(Limit::Effort);
             }
         }
         (transfer.bytes, transfer.entries) = (bytes, entries);
-        Some(transfer)
+        Ok(transfer)
     }
 
     /// The table entries that the count has to fill, which its time is in proportion to.
@@ -160,18 +171,25 @@ impl Transfer {
 }
 
 /// Both sides' automata, for the order of the cells in which one side alone has the fewest states.
-fn automata(board: Board, last: usize, effort: Effort, memory: u64) -> Option<[Automaton; 2]> {
+fn automata(
+    board: Board,
+    last: usize,
+    effort: Effort,
+    memory: u64,
+) -> Result<[Automaton; 2], Limit> {
     let [mover_marks, other_marks] = marks_at(last);
     let limits = Limits {
         states_in_a_step: effort.side_states,
         cost: effort.states as f64,
         bytes: memory / 2,
     };
-    let (mut best, mut cost) = (None, limits.cost);
+    let (mut best, mut cost) = (Err(Limit::Effort), limits.cost);
     for order in scan::orders(board) {
         let scan = Scan::new(board, &order, mover_marks);
-        if let Some(alone) = Automaton::new(&scan, mover_marks, false, Limits { cost, ..limits }) {
-            (best, cost) = (Some(scan), alone.cost());
+        match Automaton::new(&scan, mover_marks, false, Limits { cost, ..limits }) {
+            Ok(alone) => (best, cost) = (Ok(scan), alone.cost()),
+            Err(Limit::Memory) => best = best.or(Err(Limit::Memory)),
+            Err(Limit::Effort) => {}
         }
     }
     // Choosing a pair multiplies the states by three or four.
@@ -181,8 +199,28 @@ fn automata(board: Board, last: usize, effort: Effort, memory: u64) -> Option<[A
         ..limits
     };
     let scan = best?;
-    Some([
+    Ok([
         Automaton::new(&scan, mover_marks, true, with_pairs)?,
         Automaton::new(&scan, other_marks, false, limits)?,
     ])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::count::{PlyCount, whole_lines};
+
+    /// 7×7 passes 64 bits, and the two methods share nothing but the rule for what is reachable.
+    #[test]
+    fn both_methods_agree_where_both_apply() {
+        let budget = Budget::new(u64::MAX);
+        for n in 1..=7 {
+            let (board, cells) = (Board::square(n).unwrap(), n * n);
+            let transfer = Transfer::plan(board, cells, Effort::FULL, &budget).unwrap();
+            assert_eq!(
+                PlyCount::table(transfer.count(&budget).unwrap(), cells),
+                PlyCount::table(whole_lines::count(n, cells, &budget).unwrap(), cells),
+            );
+        }
+    }
 }
