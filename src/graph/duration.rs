@@ -20,10 +20,10 @@ const PATIENCE: f64 = 10.0;
 /// cores of an AMD EPYC.
 fn nanoseconds(storage: StorageKind) -> (f64, f64) {
     match storage {
-        StorageKind::VecList => (0.4, 0.004),
-        StorageKind::Tree => (8.0, 0.1),
-        StorageKind::Hash => (150.0, 2.0),
-        StorageKind::Compact => (15.0, 0.3),
+        StorageKind::VecList => (0.305, 0.0144),
+        StorageKind::Tree => (18.2, 0.289),
+        StorageKind::Hash => (350.0, 7.16),
+        StorageKind::Compact => (36.9, 0.997),
     }
 }
 
