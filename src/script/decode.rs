@@ -21,13 +21,15 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// Decodes a whole text file, with `\n` for every kind of line end and without a closing Ctrl-Z.
-#[allow(dead_code)]
 pub fn decode_lines(bytes: &[u8]) -> String {
-    decode(bytes)
-        .trim_end_matches('\x1a')
-        .replace("\r\r\n", "\n")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
+    let mut text = decode(bytes);
+    text.truncate(text.trim_end_matches('\x1a').len());
+    for line_end in ["\r\r\n", "\r\n", "\r"] {
+        if text.contains(line_end) {
+            text = text.replace(line_end, "\n");
+        }
+    }
+    text
 }
 
 enum Encoding {

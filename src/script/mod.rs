@@ -26,7 +26,6 @@ mod words;
 #[cfg(feature = "cli")]
 pub use content::{Content, numbers_in, parse};
 #[cfg(feature = "cli")]
-#[allow(unused_imports)]
 pub use decode::{Decoder, decode, decode_lines};
 pub use diagnostic::{Diagnostic, Severity};
 pub use keyword::Keyword;

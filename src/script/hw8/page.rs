@@ -30,6 +30,19 @@ pub(super) struct Pen<'a> {
 }
 
 impl Page {
+    pub fn with_room(room: usize) -> Self {
+        Self {
+            bytes: vec![0; room],
+            len: 0,
+        }
+    }
+
+    #[cold]
+    fn grow(&mut self, room: usize) {
+        self.bytes.reserve_exact(room - self.bytes.len());
+        self.bytes.resize(room, 0);
+    }
+
     pub fn text(&self) -> &[u8] {
         &self.bytes[..self.len]
     }
@@ -44,7 +57,7 @@ impl Page {
         // A number is copied as eight digits, however few it has.
         let needed = self.len + room + 8;
         if self.bytes.len() < needed {
-            self.bytes.resize(needed.next_power_of_two(), 0);
+            self.grow(needed.max(2 * self.len));
         }
         let mut pen = Pen {
             bytes: &mut self.bytes,

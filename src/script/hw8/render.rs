@@ -9,16 +9,16 @@ use crate::budget::{Counters, Probe, threads};
 use crate::game::Grid;
 use crate::graph::{Evaluation, LinksFrom, Slot, View, Work};
 
-/// Text is handed on in pieces of about this size.
-const PIECE: usize = 24 * 1024;
+/// The most room for text on one thread. Text is handed on when it fills half of the room.
+const ROOM: usize = 32 * 1024;
 
 /// A graph of more text than this is worth printing on several threads, so much at a time.
 const BATCH: usize = 2 << 20;
 /// How many tasks one batch is split into.
 const TASKS: usize = 16;
 
-/// More than the words of one node take.
-const WORDS_BYTES: usize = 56;
+/// The least and the most that the words of one node take.
+const WORDS_BYTES: [usize; 2] = [37, 56];
 
 pub(super) fn graph(graph: View, work: &mut Work, out: &mut dyn Write) -> Result<(), Failure> {
     let (board, nodes, links) = (
@@ -26,35 +26,45 @@ pub(super) fn graph(graph: View, work: &mut Work, out: &mut dyn Write) -> Result
         graph.links.nodes(),
         graph.links.count(),
     );
+    let mut empty_board = Vec::with_capacity(2 * board.cells() + 1);
+    writeln!(empty_board, "\n{}", Grid::new(board.rows(), board.cols()))?;
     let printer = Printer {
         graph,
         links_from: graph.links.sources(graph.bytes, work)?,
-        empty_board: format!("\n{}\n", Grid::new(board.rows(), board.cols())),
+        empty_board,
         id_bytes: graph.id(nodes as Slot - 1).max(1).ilog10() as usize + 2,
     };
-    let mut piece = Piece::default();
-    piece.page.append(WORDS_BYTES + 3 * 21, |pen| {
-        for (label, number) in [
-            ("graph: nodes", nodes as u64),
-            (", links", links as u64),
-            (", current", graph.id(graph.current)),
-        ] {
-            pen.text(label.as_bytes());
-            pen.spaced(number);
-        }
-        pen.text(b"\n\n");
-    });
+    // A small graph gets no more room than its text is sure to fill.
+    let room = ROOM.min((nodes + 1) * WORDS_BYTES[0] + nodes * 2 * board.cells() + 4 * links);
+    let mut piece = Piece {
+        page: Page::with_room(room),
+        ..Piece::default()
+    };
+    let links_bytes = links.max(1).ilog10() as usize + 3;
+    piece
+        .page
+        .append(WORDS_BYTES[0] + 2 * printer.id_bytes + links_bytes, |pen| {
+            for (label, number) in [
+                ("graph: nodes", nodes as u64),
+                (", links", links as u64),
+                (", current", graph.id(graph.current)),
+            ] {
+                pen.text(label.as_bytes());
+                pen.spaced(number);
+            }
+            pen.text(b"\n\n");
+        });
+    piece.hand_on(work, out)?;
     let bytes_per_node = printer.room(2 * links / nodes);
     let has_threads = || graph.kind.is_parallel() && rayon::current_num_threads() > 1;
     if nodes * bytes_per_node > BATCH && has_threads() {
-        piece.hand_on(work, out)?;
         return printer.print_in_parallel((BATCH / TASKS).div_ceil(bytes_per_node), work, out);
     }
     for slot in 0..nodes as Slot {
-        printer.print(slot, &mut piece);
-        if piece.page.text().len() >= PIECE {
+        if piece.page.text().len() >= room / 2 {
             piece.hand_on(work, out)?;
         }
+        printer.print(slot, &mut piece);
     }
     piece.hand_on(work, out)
 }
@@ -81,7 +91,7 @@ struct Printer<'a> {
     graph: View<'a>,
     links_from: LinksFrom<'a>,
     /// Each cell comes after a space or a newline, so cell i is byte 2i + 1.
-    empty_board: String,
+    empty_board: Vec<u8>,
     /// The longest id, with its space.
     id_bytes: usize,
 }
@@ -89,7 +99,7 @@ struct Printer<'a> {
 impl Printer<'_> {
     /// Enough for a node with this many links.
     fn room(&self, links: usize) -> usize {
-        WORDS_BYTES + self.empty_board.len() + (1 + links) * self.id_bytes
+        WORDS_BYTES[1] + self.empty_board.len() + (1 + links) * self.id_bytes
     }
 
     fn print(&self, slot: Slot, piece: &mut Piece) {
@@ -103,7 +113,7 @@ impl Printer<'_> {
         piece.page.append(self.room(links), |pen| {
             pen.text(b"node");
             pen.spaced(graph.id(slot));
-            let board = pen.text(self.empty_board.as_bytes());
+            let board = pen.text(&self.empty_board);
             let shown = graph.draw(slot, &mut board[1..], 2);
             if let Some(outcome) = shown.outcome {
                 pen.text(outcome.words().as_bytes());

@@ -145,6 +145,8 @@ impl Session {
             movement: self.settings.movement,
         };
         let storage = self.settings.storage;
+        // The old graph's memory is free before the new board asks for any.
+        self.board = None;
         self.board = Some(board_state::start(variant, storage, &mut self.counters));
         Ok(())
     }

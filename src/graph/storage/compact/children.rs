@@ -114,7 +114,7 @@ impl<B: Bits> Finder<'_, B> {
             ..Counters::ZERO
         };
         let (mut new_nodes, mut new) = (nodes.emptied(), 0);
-        new_nodes.add_blank(orientations.len());
+        new_nodes.resize(orientations.len());
         let mut slots = Vec::with_capacity(orientations.len());
         for (&marks, &orientation) in keys.keys().iter().zip(&*orientations) {
             let known = index.find(nodes, &Position { marks, turn }, &mut counters);

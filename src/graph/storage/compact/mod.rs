@@ -79,7 +79,11 @@ impl<B: Bits> Compact<B> {
 
     pub fn add(&mut self, node: Node<B>) -> Slot {
         let slot = self.links.nodes() as Slot;
-        self.nodes.add_blank(1);
+        if slot == 0 {
+            // At depth 0 each move adds its node before the old one goes.
+            self.nodes.resize(2);
+        }
+        self.nodes.resize(slot as usize + 1);
         self.nodes.set(slot, node);
         self.links.add_nodes(1);
         slot

@@ -86,10 +86,9 @@ impl PackedNodes {
         reserve(&mut self.bytes, bytes)
     }
 
-    /// Adds nodes that are yet to be [set](Self::set).
-    pub fn add_blank(&mut self, nodes: usize) {
-        let len = self.bytes.len() + nodes * self.record_bytes();
-        self.bytes.resize(len, 0);
+    /// Any nodes that this adds are yet to be [set](Self::set). It frees no memory.
+    pub fn resize(&mut self, nodes: usize) {
+        self.bytes.resize(nodes * self.record_bytes(), 0);
     }
 
     /// Keeps the first `nodes`, and frees the rest.
