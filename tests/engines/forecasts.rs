@@ -45,7 +45,7 @@ fn a_slow_graph_is_warned_of_with_a_storage_and_a_depth_that_are_not() {
 fn each_storage_has_its_own_limit() {
     for (storage, depth, advice) in [
         ("tree", 7, "--storage compact or create_graph 6"),
-        ("hash", 8, "--storage compact or create_graph"),
+        ("hash", 7, "--storage compact or create_graph"),
         ("compact", 9, "; create_graph"),
     ] {
         let options = format!("--storage {storage} --max-memory 500GB");
