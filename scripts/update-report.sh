@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures afresh and regenerates data/measurements, its figures and every figure in REPORT.md.
-# It takes a few minutes and wants a quiet machine.
+# It takes about ten minutes and wants a quiet machine.
 #
 # usage: scripts/update-report.sh [NOUGHTS]     (default: a release build, made now)
 set -euo pipefail
@@ -12,9 +12,9 @@ cd "$(dirname "$0")/.."
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-# One thread, so that the three storages differ in their containers alone.
+# One thread, so that the storages differ in their containers alone.
 (cd "$scratch" && "$noughts" analyze --full --jobs 1)
 mkdir -p data/measurements
 cp "$scratch"/analysis/{bench.csv,bench.csv.meta.json,sweep.csv} data/measurements/
 rm -rf data/measurements/figures
-"$noughts" report data/measurements data/results --update REPORT.md >/dev/null
+"$noughts" report data/measurements data/results --strict --update REPORT.md >/dev/null

@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use crate::budget::Budget;
 use crate::check::{Reference, judge};
+use crate::claims::{Claim, Claims};
 use crate::dice::Die;
 use crate::game::{Board, Movement, Setup, Side, Variant};
-use crate::measure::record::Reader;
-use crate::report::{Claim, Claims, Report};
+use crate::measure::read::Reader;
+use crate::report::Report;
 use crate::script::hw8::{Command, Settings};
 use crate::script::{self, Content, Diagnostic, Observer, Options};
 use crate::table::Format;

@@ -31,26 +31,48 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod batch;
+// Without the program, what only it uses of these modules is left over.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
 mod budget;
-mod check;
-mod cli;
 mod count;
-mod diagram;
-mod dice;
 mod error;
 mod expansion;
+mod game;
+mod graph;
+mod script;
+mod sweep;
+
+#[cfg(feature = "cli")]
+mod batch;
+#[cfg(feature = "cli")]
+mod check;
+#[cfg(feature = "cli")]
+mod claims;
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod diagram;
+#[cfg(feature = "cli")]
+mod dice;
+#[cfg(feature = "cli")]
 mod files;
+#[cfg(feature = "cli")]
+mod fit;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzz;
-mod game;
-mod graph;
+#[cfg(feature = "cli")]
+mod gate;
+#[cfg(feature = "cli")]
 mod measure;
+#[cfg(feature = "cli")]
 mod program;
+#[cfg(feature = "cli")]
 mod report;
-mod script;
-mod sweep;
+#[cfg(feature = "cli")]
+mod statistics;
+#[cfg(feature = "cli")]
 mod table;
 
 pub use count::{PlyCount, count};
@@ -63,5 +85,6 @@ pub use script::sheet10::Sheet10Game;
 pub use sweep::{Engine, Ply, PlyValues, Solution, solve, sweep};
 
 // What the `noughts` program is made of. These two are not part of the library's interface.
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use {cli::main as command_line, measure::heap::CountingAllocator};

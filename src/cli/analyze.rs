@@ -2,18 +2,24 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use include_dir::{Dir, include_dir};
 
+use super::bench::{Destination, Runner};
 use super::options::ScriptArgs;
 use super::{Context, Exit, bench, report, run, sweep, terminal};
 use crate::batch::{self, Input, Status};
-use crate::files::write_atomically;
+use crate::claims::Claims;
+use crate::files::{try_output, try_output_folder, write_atomically};
 use crate::game::{Board, Movement, Variant};
 use crate::graph::{StorageKind, forecast};
-use crate::measure::{Contender, Method, Operation, Trial};
-use crate::report::{Claims, Report};
+use crate::measure::recorder::{Progress, Recorder};
+use crate::measure::survey::{self, Survey};
+use crate::measure::{Contender, Job, Meta, Method, Operation, Outcome, Precision, Task, Trial};
+use crate::report::{HEADLINE, PAGE, Part, Report};
+use crate::script::Options;
 use crate::table::Format;
 
 /// The samples that need no option.
@@ -25,23 +31,19 @@ static SAMPLES: [(&str, Dir); 2] = [
     ),
 ];
 
-const QUICK: Method = Method {
-    samples: 3,
-    time: None,
-    search_limit: 1e9,
-};
-const FULL: Method = Method {
-    samples: 5,
-    time: None,
-    search_limit: bench::SEARCH_LIMIT,
-};
-/// Without `--full`, graphs that may have more nodes are left out.
-const QUICK_NODES: f64 = 250_000.0;
+/// Without `--full`, graphs on which a linear search takes over a third of a second are left out of
+/// the grid.
+const QUICK_SEARCH_LIMIT: f64 = 1e9;
+/// So are those that may have more links.
+const QUICK_LINKS: f64 = 300_000.0;
+/// The time for one of the user's inputs on one storage, and for a sample of many inputs.
+const INPUT_TIME: Duration = Duration::from_secs(60);
+const SAMPLE_TIME: Duration = Duration::from_secs(20);
 
 const EXAMPLES: &str = "\
 Examples:
   noughts analyze                        the built-in samples; results in analysis/
-  noughts analyze inputs/ --out results  your own inputs
+  noughts analyze inputs/ --out results  where your own inputs spend time and memory
   noughts analyze --full                 all eight commands and larger graphs, in a few minutes";
 
 #[derive(clap::Args)]
@@ -50,7 +52,7 @@ pub struct Args {
     /// Input files and folders [default: built-in samples, copied to DIR/samples]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
-    /// Where outputs/, sweep.csv, bench.csv and report.html go
+    /// Where the outputs, the CSV files and report.html go
     #[arg(long, value_name = "DIR", default_value = "analysis")]
     out: PathBuf,
     /// Measure every command on the whole grid of the claims, as REPORT.md does
@@ -62,8 +64,18 @@ pub struct Args {
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
     let options = args.script.options()?;
-    let [outputs, sweeps, measurements] =
-        ["outputs", "sweep.csv", "bench.csv"].map(|name| args.out.join(name));
+    let [outputs, sweeps, measurements, wholes, commands] = [
+        "outputs",
+        "sweep.csv",
+        "bench.csv",
+        "inputs.csv",
+        "commands.csv",
+    ]
+    .map(|name| args.out.join(name));
+    try_output_folder(&args.out)?;
+    [&sweeps, &measurements, &args.out.join(PAGE)]
+        .into_iter()
+        .try_for_each(|file| try_output(file))?;
     let inputs = inputs(&args)?;
     let records = run::into_folder(&inputs, options, &outputs, context)?;
     if records
@@ -85,6 +97,19 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         outputs.display()
     ));
 
+    let mut files = vec![sweeps.clone(), measurements.clone()];
+    let mut exit = Exit::Success;
+    if !args.paths.is_empty() {
+        let method = Method {
+            by_command: true,
+            time: (!args.full).then_some(INPUT_TIME),
+            options,
+            ..method(args.full, bench::SEARCH_LIMIT)
+        };
+        exit = time_inputs(inputs, &records, method, [&wholes, &commands], context)?;
+        files.extend([wholes, commands].into_iter().filter(|file| file.exists()));
+    }
+
     let games = games(args.full)?;
     write_atomically(&sweeps, sweep::table(&games, context)?.render(Format::Csv))?;
     terminal::note(format_args!(
@@ -94,30 +119,119 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     ));
 
     let claims = Claims::shipped()?;
-    let storages: Vec<_> = StorageKind::ALL
-        .iter()
-        .copied()
-        .map(Contender::Storage)
-        .collect();
-    let jobs = bench::claimed_jobs(&claims, &storages, |trial| args.full || is_quick(trial));
-    let method = if args.full { FULL } else { QUICK };
-    let run = bench::Run {
-        method,
-        out: Some(&measurements),
-        announces_skips: false,
+    let jobs = bench::claimed_jobs(&claims, &Contender::every_storage(), |trial| {
+        args.full || is_quick(trial)
+    });
+    let method = method(
+        args.full,
+        if args.full {
+            bench::SEARCH_LIMIT
+        } else {
+            QUICK_SEARCH_LIMIT
+        },
+    );
+    let destination = Destination::File {
+        path: &measurements,
+        meta: Box::new(Meta::current(context.jobs)),
+        resume: false,
     };
-    let measured = run.measure(&jobs, context)?;
+    exit = exit.max(
+        Runner {
+            method,
+            is_quiet: true,
+        }
+        .measure(&jobs, destination, context)?,
+    );
     terminal::note(format_args!(
         "bench: {} workloads; see {}",
         jobs.len(),
         measurements.display()
     ));
 
-    let report = report::read(&[sweeps, measurements], claims, context)?;
+    let report = report::read(&files, claims, context)?;
     let page = report.write(&args.out)?;
-    let exit = report::judge(&report).max(measured);
+    let exit = report::judge(&report, false, false).max(exit);
     let exit = if unreadable { Exit::Trouble } else { exit };
     report::keep_verdict(conclude(&report, &page, context), exit)
+}
+
+/// A few samples, and more while a case is noisy and has had little time.
+fn method(full: bool, search_limit: f64) -> Method {
+    let (samples, margin, time, most_samples) = if full {
+        (5, 0.05, 2000, 15)
+    } else {
+        (3, 0.1, 100, 10)
+    };
+    Method {
+        samples,
+        precision: Some(Precision {
+            margin,
+            time: Duration::from_millis(time),
+            most_samples,
+        }),
+        search_limit,
+        options: Options::default(),
+        ..Method::default()
+    }
+}
+
+/// Measures the inputs that a survey chooses, whole into the first file and by command into the second.
+fn time_inputs(
+    inputs: Vec<Input>,
+    records: &[batch::Record],
+    method: Method,
+    files: [&Path; 2],
+    context: &Context,
+) -> Result<Exit> {
+    let (survey, places) = Survey::of(&inputs, records);
+    let tasks = Task::of_inputs(inputs);
+    let can_be_read = |task: &&Task| matches!(task, Task::Input(input, _) if input.can_be_reread());
+    let job = |task: &Task| Job {
+        task: task.clone(),
+        contenders: Contender::every_storage(),
+    };
+    let jobs: Vec<Job> = places
+        .iter()
+        .map(|&at| &tasks[at])
+        .filter(can_be_read)
+        .map(job)
+        .collect();
+    if jobs.len() < places.len() {
+        terminal::warning(
+            "an input from a pipe cannot be read again, so it is not timed; save it to a file",
+        );
+    }
+    let (found, dearest) = (survey.inputs, survey.dearest);
+    let meta = Meta {
+        survey: Some(survey),
+        ..Meta::current(context.jobs)
+    };
+    let recorder = |file| Recorder::new(file, meta.clone(), Progress::default());
+    let (mut wholes, mut steps) = (recorder(files[0])?, recorder(files[1])?);
+    let (mut timed, mut sample_began) = (0, Instant::now());
+    let exit = Runner {
+        method,
+        is_quiet: true,
+    }
+    .each(&jobs, context, &mut |measured, _| {
+        wholes.add(&Outcome::rows(&measured.wholes));
+        steps.add(&Outcome::rows(survey::dearest_steps(
+            &measured.steps,
+            jobs.len(),
+        )));
+        timed += 1;
+        if timed <= dearest {
+            sample_began = Instant::now();
+        }
+        Ok(dearest == 0 || sample_began.elapsed() < SAMPLE_TIME)
+    })?;
+    [wholes, steps].iter_mut().try_for_each(Recorder::save)?;
+    terminal::note(format_args!(
+        "inputs: {timed} of {found} timed; see {} and {}",
+        files[0].display(),
+        files[1].display()
+    ));
+    Ok(exit)
 }
 
 fn inputs(args: &Args) -> Result<Vec<Input>> {
@@ -166,28 +280,77 @@ fn games(full: bool) -> Result<Vec<(Variant, Option<usize>)>> {
 }
 
 fn is_quick(trial: &Trial) -> bool {
-    let nodes = Board::square(trial.n as usize)
-        .map(|board| forecast(&Variant::new(board), 0, trial.d, StorageKind::Compact).nodes);
-    trial.operation == Operation::CreateGraph && nodes.is_ok_and(|nodes| nodes <= QUICK_NODES)
+    let links = Board::square(trial.n as usize).map(|board| {
+        let (merged, tokens) = (
+            trial.flags.merged,
+            trial.flags.tokens.map(|tokens| tokens as usize),
+        );
+        forecast(
+            &Variant {
+                merged,
+                tokens,
+                ..Variant::new(board)
+            },
+            0,
+            trial.d,
+            StorageKind::default(),
+        )
+        .links
+    });
+    trial.operation == Operation::CreateGraph
+        && trial.played == 0
+        && links.is_ok_and(|links| links <= QUICK_LINKS)
 }
 
 /// The headline is for people wherever it goes, unless a format was asked for.
 fn conclude(report: &Report, page: &Path, context: &Context) -> io::Result<()> {
     let format = context.asked_format.unwrap_or(Format::Table);
+    let prose = if format.is_for_people() {
+        format
+    } else {
+        Format::Table
+    };
+    let text = |parts: Vec<Part>| -> String {
+        let spaced = |part: &Part| match part {
+            Part::Text(_) if prose == Format::Table => part.text(prose),
+            _ => Some(format!("\n{}", part.text(prose)?)),
+        };
+        parts.iter().filter_map(spaced).collect()
+    };
+    let (lead, summary) = (text(report.lead()), text(report.summary()));
     let ending = format!(
-        "{}\nThe report is in {}",
-        report.summary().concat(),
-        page.display()
+        "{summary}\nThe report is in {}",
+        prose.safe(&page.to_string_lossy())
     );
+    let request = format!("headline {HEADLINE}").parse().ok();
+    let headline = request
+        .and_then(|request| report.table(&request))
+        .unwrap_or_default()
+        .for_people();
     let mut out = io::stdout().lock();
-    if matches!(format, Format::Csv | Format::Json) {
-        report.headline().write(out, format)?;
-        terminal::note(ending);
+    let mut places: Vec<usize> = (0..headline.columns.len()).collect();
+    if !format.is_for_people() {
+        // Programs may count on the places of the columns that came before `tree`.
+        places.sort_by_key(|&at| headline.columns[at].starts_with(StorageKind::Tree.name()));
+        headline.picked(&places).write(out, format)?;
+        terminal::note(format_args!("{lead}{ending}"));
         return Ok(());
     }
+    // A screen has no room for these.
+    places.retain(|&at| {
+        headline.columns[at] != "links" && !headline.columns[at].starts_with("tree vs")
+    });
+    let headline = headline.picked(&places);
+    let lead = if lead.is_empty() {
+        lead
+    } else {
+        format!("\n{lead}")
+    };
+    let title =
+        format.safe("create_graph as the graph grows (median times, ± their 95% intervals):");
     writeln!(
         out,
-        "\ncreate_graph as the graph grows (median time ± median deviation)\n"
-    )?;
-    writeln!(out, "{}\n{ending}", report.headline().render(format))
+        "{lead}\n{title}\n\n{}\n{ending}",
+        headline.render(format)
+    )
 }

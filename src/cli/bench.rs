@@ -1,70 +1,109 @@
-//! `noughts bench`: its options, and the list of cases that they ask for.
+//! `noughts bench`: its options, and the jobs that they ask for.
 
+mod jobs;
 mod runner;
-mod sink;
+mod stream;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use super::options::SelectArgs;
+use super::compare::parse_percent;
+use super::options::{AnswerArgs, SelectArgs};
 use super::{Context, Exit, terminal};
+use crate::files::{ProtectedInputs, is_dash, is_stream};
 use crate::graph::StorageKind;
-use crate::measure::{Block, Contender, Depths, Machine, Method, Operation, Sizes, Tokens, Trial};
+use crate::measure::{
+    Contender, Depths, Job, MOST_SAMPLES, Meta, Method, Played, Precision, Sizes, Task, Threads,
+    Tokens, threading,
+};
 use crate::program::Program;
-use crate::report::Claims;
+use crate::sweep::Engine;
 use crate::table::printable;
-pub(super) use runner::{Job, Run, Subject};
+pub(super) use jobs::claimed_jobs;
+use jobs::{Boards, Wanted};
+pub(super) use runner::{Destination, Runner};
 
 /// About three seconds a sample.
 pub(super) const SEARCH_LIMIT: f64 = 1e10;
-const GRID_OPTIONS: [&str; 4] = ["sizes", "depths", "merge", "tokens"];
+/// What `--precision` may spend on one case without `--budget`.
+const PRECISION_TIME: Duration = Duration::from_secs(10);
+const GRID_OPTIONS: [&str; 6] = ["sizes", "depths", "merge", "tokens", "played", "boards"];
 
 const EXAMPLES: &str = "\
 Examples:
   noughts bench --commands create_graph --sizes 3..4 --depths 1..4 --out runs/bench.csv
-  noughts bench --claims --out runs/bench.csv     the grids of the built-in claims
-  noughts bench inputs/ --storage hash,compact    whole inputs of your own
-  noughts bench --program old=./a.out --program new=./b.out --out runs/programs.csv
+  noughts bench --claims --out runs/bench.csv        the grids of the built-in claims
+  noughts bench inputs/ --per-command --precision 5  your own inputs, to ±5%
+  noughts bench --commands sweep --boards 4x5 --threads 1,2,4
+  noughts bench --program mine=./hw8 --instrument --out runs/mine.csv
 
 Then `noughts report runs` makes tables and plots, and `noughts compare` gates on them.";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Measure these inputs, each as a whole, instead of single commands
+    /// Measure these inputs instead of single commands
     #[arg(value_name = "PATH", conflicts_with_all = GRID_OPTIONS, conflicts_with_all = ["commands", "claims"])]
     paths: Vec<PathBuf>,
+    /// Make a case of each command of each input, and not of the whole
+    #[arg(long, requires = "paths", conflicts_with_all = ["program", "programs", "instrument"])]
+    per_command: bool,
     /// Time another program as a process, instead of the storages (repeatable)
     #[arg(long, value_name = "[LABEL=]CMD")]
     program: Vec<Program>,
-    /// Sides of the board
-    #[arg(long, value_name = "LIST", default_value = "3..5")]
-    sizes: Sizes,
-    /// Depths of the graph
-    #[arg(long, value_name = "LIST", default_value = "1..4")]
-    depths: Depths,
+    /// Time every program that matches, such as 'submissions/*/hw8' (repeatable)
+    #[arg(long, value_name = "GLOB")]
+    programs: Vec<String>,
+    /// Also count instructions, and a program's peak heap, under Valgrind
+    #[arg(long)]
+    instrument: bool,
+    /// Sides of the board [default: 3..5; with --instrument, a grid of small graphs]
+    #[arg(long, value_name = "LIST")]
+    sizes: Option<Sizes>,
+    /// Depths of the graph [default: 1..4]
+    #[arg(long, value_name = "LIST")]
+    depths: Option<Depths>,
     /// Storages to measure [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     storage: Vec<StorageKind>,
-    /// HW8 commands to measure, such as create_graph,place [default: all eight]
+    /// HW8 commands to measure, such as create_graph,place; also sweep and solve [default: all eight]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
-    commands: Vec<Operation>,
+    commands: Vec<Wanted>,
     /// Merge rotations and flips
     #[arg(long)]
     merge: bool,
     /// Give each side M tokens, or each number of a list [default: none; 3 for the token commands]
     #[arg(long, value_name = "M")]
     tokens: Option<Tokens>,
+    /// Let the graph follow this many moves before the command [default: 0]
+    #[arg(long, value_name = "LIST")]
+    played: Option<Played>,
+    /// Boards to sweep or solve, such as 4,4x5 [default: 3x4,4]
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    boards: Vec<Boards>,
+    /// Engines to sweep or solve them on
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "auto"
+    )]
+    engine: Vec<Engine>,
+    /// Measure each case on each of these numbers of threads, taking turns
+    #[arg(long, value_name = "LIST")]
+    threads: Option<Threads>,
     /// Measure the grids of the built-in claims, or of those in FILE
     #[arg(long, value_name = "FILE", conflicts_with_all = GRID_OPTIONS)]
     claims: Option<Option<PathBuf>>,
     /// Timed samples of each case
-    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=10_000))]
+    #[arg(long, value_name = "N", default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=MOST_SAMPLES as i64))]
     samples: u32,
+    /// Go on sampling until the median's interval is within this, or --budget (or 10s) is spent
+    #[arg(long, value_name = "PERCENT", value_parser = parse_percent)]
+    precision: Option<f64>,
     /// Time for one case, such as 30s [default: no limit; 1m for a program]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     budget: Option<Duration>,
@@ -74,12 +113,26 @@ pub struct Args {
     /// Write CSV to this file, and FILE.meta.json beside it, instead of printing
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Go on from where the same command was interrupted or killed
+    #[arg(long, requires = "out")]
+    resume: bool,
+    /// A name for this run, which `trend` shows
+    #[arg(long, value_name = "TEXT", requires = "out")]
+    label: Option<String>,
     #[command(flatten)]
     select: SelectArgs,
+    #[command(flatten)]
+    script: AnswerArgs,
 }
 
 pub fn run(args: Args, context: &Context) -> Result<Exit> {
-    let jobs = args.select.sharded(args.jobs()?);
+    let all_jobs = args.jobs()?;
+    let read = all_jobs.iter().filter_map(|job| match &job.task {
+        Task::Input(input, _) => Some(&input.path),
+        _ => None,
+    });
+    let protected = ProtectedInputs::new(read.chain(args.claims.iter().flatten()));
+    let jobs = args.select.sharded(all_jobs);
     if jobs.is_empty() {
         if args.paths.is_empty() {
             terminal::error("these options select no case");
@@ -89,128 +142,74 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     }
     if args.select.list {
         let mut out = io::stdout().lock();
-        jobs.iter()
-            .try_for_each(|job| writeln!(out, "{}", printable(&job.workload().to_string())))?;
+        (jobs.iter())
+            .try_for_each(|job| writeln!(out, "{}", printable(&job.task.subject().to_string())))?;
         return Ok(Exit::Success);
     }
+    let destination = match args.out.as_deref() {
+        Some(path) => {
+            protected.ensure_spared(path)?;
+            ensure!(
+                !(args.resume && is_stream(path)),
+                "--resume needs --out to be a file"
+            );
+            let meta = Meta {
+                label: args.label.clone(),
+                ..Meta::current(context.jobs)
+            };
+            if is_dash(path) {
+                Destination::Stdout(crate::table::Format::Csv)
+            } else {
+                Destination::File {
+                    path,
+                    meta: Box::new(meta),
+                    resume: args.resume,
+                }
+            }
+        }
+        None => Destination::Stdout(context.format()),
+    };
     let method = Method {
         samples: args.samples,
         time: args.budget,
+        precision: args.precision.map(|margin| Precision {
+            margin,
+            time: args.budget.unwrap_or(PRECISION_TIME),
+            most_samples: MOST_SAMPLES,
+        }),
         search_limit: args.search_limit,
+        by_command: args.per_command,
+        instrument: args.instrument,
+        threads: args
+            .threads
+            .iter()
+            .flat_map(Threads::iter)
+            .map(|threads| threads as usize)
+            .collect(),
+        options: args.script.options()?,
     };
-    let run = Run {
+    let exit = Runner {
         method,
-        out: args.out.as_deref(),
-        announces_skips: true,
-    };
-    let exit = run.measure(&jobs, context)?;
-    let is_compact =
-        |contender: &Contender| matches!(contender, Contender::Storage(StorageKind::Compact));
-    if jobs.iter().any(|job| job.contenders.iter().any(is_compact)) {
-        terminal::note(Machine::current(context.jobs).threading());
+        is_quiet: false,
+    }
+    .measure(&jobs, destination, context)?;
+    if args.threads.is_none() {
+        threading(&storages(&jobs), context.jobs)
+            .into_iter()
+            .for_each(terminal::note);
     }
     Ok(exit)
 }
 
-impl Args {
-    fn jobs(&self) -> Result<Vec<Job>> {
-        let contenders = self.contenders()?;
-        let job = |subject| Job {
-            subject,
-            contenders: contenders.clone(),
-        };
-        if !self.paths.is_empty() {
-            let inputs = self.select.matching(&self.paths)?;
-            self.protect(inputs.iter().map(|input| &input.path))?;
-            return Ok(inputs.into_iter().map(Subject::Input).map(job).collect());
-        }
-        ensure!(
-            self.select.filter.is_empty(),
-            "--filter selects among inputs; use --commands here"
-        );
-        let commands = if self.commands.is_empty() {
-            &Operation::ALL[..]
-        } else {
-            &self.commands
-        };
-        if let Some(file) = &self.claims {
-            self.protect(file)?;
-            let claims = file.as_deref().map_or_else(Claims::shipped, Claims::read)?;
-            return Ok(claimed_jobs(&claims, &contenders, |trial| {
-                commands.contains(&trial.operation)
-            }));
-        }
-        let block = Block {
-            sizes: self.sizes.clone(),
-            depths: self.depths.clone(),
-            merged: self.merge,
-            tokens: self.tokens.clone(),
-        };
-        let trials: BTreeSet<Trial> = commands
-            .iter()
-            .flat_map(|command| block.trials(*command))
-            .take(Claims::MOST_TRIALS + 1)
-            .collect();
-        ensure!(
-            trials.len() <= Claims::MOST_TRIALS,
-            "that is over {} cases",
-            Claims::MOST_TRIALS
-        );
-        Ok(trials.into_iter().map(Subject::Trial).map(job).collect())
-    }
-
-    fn contenders(&self) -> Result<Vec<Contender>> {
-        let all = self.storage.is_empty() && self.program.is_empty();
-        let storages = StorageKind::ALL
-            .iter()
-            .copied()
-            .filter(|kind| all || self.storage.contains(kind));
-        let programs = self.program.iter().cloned().map(Contender::Program);
-        let contenders: Vec<_> = storages.map(Contender::Storage).chain(programs).collect();
-        let mut labels = BTreeSet::new();
-        for label in contenders.iter().map(Contender::label) {
-            ensure!(
-                labels.insert(label.clone()),
-                "`{label}` is named twice; write --program LABEL=CMD"
-            );
-        }
-        Ok(contenders)
-    }
-
-    /// Refuses an `--out` that would replace one of `inputs`.
-    fn protect<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Result<()> {
-        let Some(out) = self.out.as_ref().and_then(|out| out.canonicalize().ok()) else {
-            return Ok(());
-        };
-        let clash = inputs
-            .into_iter()
-            .any(|input| input.canonicalize().is_ok_and(|path| path == out));
-        ensure!(!clash, "--out {} is one of the inputs", out.display());
-        Ok(())
-    }
-}
-
-/// The `wanted` trials of the claims' grids, each with the contenders that a claim tests on it.
-pub(super) fn claimed_jobs(
-    claims: &Claims,
-    contenders: &[Contender],
-    wanted: impl Fn(&Trial) -> bool,
-) -> Vec<Job> {
-    let mut jobs: BTreeMap<Trial, Vec<Contender>> = BTreeMap::new();
-    for contender in contenders {
-        for trial in claims
-            .trials_for(&contender.label())
-            .into_iter()
-            .filter(&wanted)
-        {
-            jobs.entry(trial).or_default().push(contender.clone());
-        }
-    }
-    let job = |(trial, contenders)| Job {
-        subject: Subject::Trial(trial),
-        contenders,
+fn storages(jobs: &[Job]) -> Vec<StorageKind> {
+    let storage = |contender: &Contender| match contender {
+        Contender::Storage(storage) => Some(*storage),
+        _ => None,
     };
-    jobs.into_iter().map(job).collect()
+    jobs.iter()
+        .flat_map(|job| &job.contenders)
+        .filter_map(storage)
+        .collect()
 }
 
 fn parse_limit(text: &str) -> Result<f64, String> {

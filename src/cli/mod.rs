@@ -11,6 +11,7 @@ mod completions;
 mod count;
 mod dice;
 mod exit;
+mod fit;
 mod generate;
 mod man;
 mod options;
@@ -24,6 +25,7 @@ mod start;
 mod stdin;
 mod sweep;
 mod terminal;
+mod trend;
 
 use std::io::{self, IsTerminal};
 
@@ -90,11 +92,15 @@ enum Verb {
     /// Count the positions of boards too large to sweep, exactly
     Count(count::Args),
     /// Measure HW8 commands on each storage, or other programs
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     /// Fail if one benchmark run is worse than another
     Compare(compare::Args),
+    /// Find the steps and the slow creep in a history of benchmark runs
+    Trend(trend::Args),
     /// Make tables, plots and verdicts on complexity claims from CSV files
     Report(report::Args),
+    /// Find the formula behind the columns of any CSV file
+    Fit(fit::Args),
     /// Play a Sheet 10 game for two at the terminal
     Play(play::Args),
     /// Work out the game of choosing numbers with loaded dice
@@ -141,9 +147,11 @@ fn dispatch(cli: Cli, context: &Context) -> anyhow::Result<Exit> {
         Some(Verb::Sweep(args)) => sweep::run(args, context),
         Some(Verb::Solve(args)) => solve::run(args, context),
         Some(Verb::Count(args)) => count::run(args, context),
-        Some(Verb::Bench(args)) => bench::run(args, context),
+        Some(Verb::Bench(args)) => bench::run(*args, context),
         Some(Verb::Compare(args)) => compare::run(args, context),
         Some(Verb::Report(args)) => report::run(args, context),
+        Some(Verb::Fit(args)) => fit::run(args, context),
+        Some(Verb::Trend(args)) => trend::run(args, context),
         Some(Verb::Play(args)) => play::run(args, context),
         Some(Verb::Dice(args)) => dice::run(*args, context),
         Some(Verb::Completions(args)) => completions::run(args, context),

@@ -3,37 +3,52 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context as _, Result, ensure};
 
 use super::{Context, Exit, terminal};
-use crate::measure::record::Reader;
-use crate::report::{Claim, Claims, Document, Report, Verdict};
-use crate::table::Format;
+use crate::claims::{Claim, Claims, Verdict};
+use crate::files::{is_dash, try_output};
+use crate::measure::read::Reader;
+use crate::report::{Document, PAGE, Report, Request, Section};
 
 const EXAMPLES: &str = "\
 Examples:
-  noughts report analysis                         judge the built-in claims, write report.html
-  noughts report runs --claim 'create_graph=E*V'  judge a claim of your own
-  noughts report runs --format table > README.txt the tables as plain text
-  noughts report runs --update NOTES.md           rewrite the marked regions of a file
+  noughts report analysis                          judge the built-in claims, write report.html
+  noughts report runs --table totals --format latex
+  noughts report runs --claim 'create_graph=E*V'   judge a claim of your own
+  noughts report runs --format table > README.txt  the tables as plain text
+  noughts report runs --update NOTES.md            rewrite the marked regions of a file
 
-As CSV or JSON only the verdicts are printed. Exits 1 if a claim is refuted or a file is stale.";
+Without --table, CSV and JSON hold only the verdicts. Exits 1 if a claim is refuted or a file is stale.";
+
+/// Of the things that were not measured, this many are named.
+const NAMED: usize = 5;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder of CSV files from bench, sweep and solve; report.html and plots/ are written here
+    /// A folder of CSV files from bench, sweep, count and solve; report.html and plots/ are written here
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// More CSV files, or folders of them, such as those of other shards
     #[arg(value_name = "MORE")]
     more: Vec<PathBuf>,
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["update", "check"], value_parser = parse_table)]
+    #[arg(help = format!("Print this table and write nothing. Words such as 'times n=3' narrow it [one of: {}]", Section::table_names()))]
+    table: Option<Request>,
+    /// The storage or program that speed-ups are over [default: the first in the files]
+    #[arg(long, value_name = "LABEL")]
+    baseline: Option<String>,
     /// Judge the claims in this TOML file instead of the built-in ones
     #[arg(long, value_name = "FILE")]
     claims: Option<PathBuf>,
-    /// Judge this claim of work, in n, d, b, V (nodes) and E (links), instead of the built-in ones
-    #[arg(long, value_name = "COMMAND=EXPRESSION")]
+    /// Judge this claim, in n, d, b, V (nodes) and E (links), instead of the built-in ones; it is of
+    /// work, or of a counter, time, instructions or memory
+    #[arg(long, value_name = "COMMAND[.COUNTER]=EXPRESSION")]
     claim: Vec<Claim>,
+    /// Also exit 1 if a claim is inconclusive or has no data
+    #[arg(long)]
+    strict: bool,
     /// Rewrite the marked regions of this Markdown file
     #[arg(long, value_name = "FILE.md")]
     update: Option<PathBuf>,
@@ -50,18 +65,52 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     claims.extend(args.claim.iter().cloned());
     let paths = [std::slice::from_ref(&args.folder), &args.more].concat();
-    let report = read(&paths, claims, context)?;
+    let mut report = read(&paths, claims, context)?;
     if report.is_empty() {
-        let folder = args.folder.display();
         terminal::error(format_args!(
-            "{folder} holds no rows from bench, sweep or solve"
+            "{} holds no rows from bench, sweep or solve",
+            args.folder.display()
         ));
         return Ok(Exit::NothingToDo);
     }
+    if let Some(label) = &args.baseline {
+        report.set_baseline(label.as_str().into())?;
+    }
     let own_claims = args.claims.is_some() || !args.claim.is_empty();
     if own_claims && report.findings().is_empty() {
-        terminal::error("no case that was measured is covered by the claims");
-        return Ok(Exit::NothingToDo);
+        terminal::error(
+            "no case that was measured is covered by the claims; bench --claims measures their grids",
+        );
+        return Ok(if args.strict {
+            Exit::Failed
+        } else {
+            Exit::NothingToDo
+        });
+    }
+    let judged = || judge(&report, own_claims, args.strict);
+    if let Some(request) = &args.table {
+        let is_of_claims = own_claims
+            || args.strict
+            || ["claims", "verdicts", "formulas"].contains(&request.section.name);
+        let table = report.table(request).unwrap_or_default();
+        if table.rows.is_empty() {
+            terminal::error(format_args!(
+                "the CSV files hold nothing for the table `{}`",
+                request.section.name
+            ));
+            return Ok(Exit::NothingToDo);
+        }
+        let printed = table
+            .table(context.format())
+            .write(io::BufWriter::new(io::stdout()), context.format());
+        return keep_verdict(
+            printed,
+            if is_of_claims {
+                judged()
+            } else {
+                Exit::Success
+            },
+        );
     }
     // A file in place of the folder is taken to mean the folder that it is in.
     let folder = if args.folder.is_dir() {
@@ -71,24 +120,32 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
     };
     let folder = folder.unwrap_or(Path::new(""));
     if let Some(file) = &args.check {
-        return Ok(check(file, &report, folder)?.max(judge(&report)));
+        return Ok(check(file, &report, folder)?.max(judged()));
     }
     ensure!(
-        args.folder.is_dir() || args.folder.is_file(),
+        args.folder.is_dir() || args.folder.is_file() || is_dash(&args.folder),
         "DIR must be a folder or a file in one"
     );
-    let document = args
+    [folder.join(PAGE)]
+        .iter()
+        .chain(&args.update)
+        .try_for_each(|file| try_output(file))?;
+    let document = (args
         .update
         .as_ref()
-        .map(|file| Document::render(file, &report, folder));
-    let document = document.transpose()?;
+        .map(|file| Document::render(file, &report, folder)))
+    .transpose()?;
     let page = report.write(folder)?;
     document.as_ref().map(Document::save).transpose()?;
     let printed = match context.format() {
-        format @ (Format::Csv | Format::Json) => report.verdict_table().write(io::stdout(), format),
-        format => io::stdout().write_all(report.text(format).as_bytes()),
+        format if format.is_for_people() => io::stdout().write_all(report.text(format).as_bytes()),
+        format => report
+            .table(&"verdicts".parse()?)
+            .unwrap_or_default()
+            .table(format)
+            .write(io::stdout(), format),
     };
-    let exit = judge(&report);
+    let exit = judged();
     terminal::note(format_args!("wrote {}", page.display()));
     keep_verdict(printed, exit)
 }
@@ -101,24 +158,41 @@ pub(super) fn read(paths: &[PathBuf], claims: Claims, context: &Context) -> Resu
     report
 }
 
-/// Names each claim that is refuted.
-pub(super) fn judge(report: &Report) -> Exit {
+/// Names each claim that fails. Those that cannot be judged are named if they are the user's own.
+pub(super) fn judge(report: &Report, are_own: bool, is_strict: bool) -> Exit {
     let mut exit = Exit::Success;
-    for finding in report
-        .findings()
-        .iter()
-        .filter(|f| f.verdict == Verdict::Refuted)
-    {
-        terminal::error(format_args!(
-            "refuted: the {} of {} on {} ({}) grows as ({})^{:.2}",
-            finding.quantity.name(),
-            finding.operation.name(),
-            finding.label,
-            finding.grid,
-            finding.expression,
-            finding.exponent.map_or(f64::NAN, |fit| fit.estimate),
-        ));
-        exit = Exit::Failed;
+    let mut tell = |message: String, fails: bool| {
+        if fails {
+            terminal::error(message);
+            exit = Exit::Failed;
+        } else if are_own {
+            terminal::warning(message);
+        }
+    };
+    for finding in report.findings() {
+        let (topic, verdict) = (&finding.topic, finding.verdict);
+        if matches!(verdict, Verdict::Refuted | Verdict::Inconclusive) {
+            let (quantity, command) = (topic.quantity.name(), topic.operation.name());
+            let claim = format!(
+                "{quantity} of {command} on {} ({}) as O({})",
+                topic.label, topic.grid, topic.expression.term
+            );
+            tell(
+                format!("{}: {claim}: {}", verdict.name(), finding.reason),
+                is_strict || verdict == Verdict::Refuted,
+            );
+        }
+    }
+    if let all @ [_, ..] = report.unmeasured() {
+        let more = all
+            .len()
+            .checked_sub(NAMED + 1)
+            .map_or(String::new(), |more| format!(", and {} more", more + 1));
+        let named = all[..all.len().min(NAMED)].join(", ");
+        tell(
+            format!("no data for the claims on {named}{more}; bench --claims measures their grids"),
+            is_strict,
+        );
     }
     exit
 }
@@ -140,4 +214,9 @@ fn check(file: &Path, report: &Report, folder: &Path) -> Result<Exit> {
     document.stale.iter().for_each(terminal::error);
     terminal::note("run the same command with --update in place of --check");
     Ok(Exit::Failed)
+}
+
+fn parse_table(text: &str) -> Result<Request> {
+    let request = Some(text.parse::<Request>()?).filter(|request| request.section.is_table());
+    request.with_context(|| format!("that is no table; use {}", Section::table_names()))
 }

@@ -1,147 +1,222 @@
-//! Measuring one workload on every contender: a counted pass, a warm-up, then samples in turns, so
-//! that whatever else the machine does falls on all of them alike.
+//! Measuring one job on every contender: a counted pass, a warm-up, then samples in turns, so that
+//! whatever else the machine does falls on all of them alike.
 
-use std::time::{Duration, Instant};
+use std::ops::Range;
+use std::time::Duration;
 
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use anyhow::Context;
+use rayon::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
+use super::answers::Answers;
 use super::built_in::BuiltIn;
-use super::external;
-use super::measurement::{Counts, Measurement, Status, Stop};
+use super::instrument::Instrument;
+use super::job::{Contender, Job};
+use super::lane::{Lane, Runner};
+use super::measurement::{CounterValues, Measurement, Status, Stop};
 use super::plan::Plan;
-use super::workload::Label;
+use super::row::BenchRow;
+use super::whole_game::OnEngine;
+use super::workload::{Choices, Label, Step, Subject, Workload};
 use crate::budget::Budget;
 use crate::graph::StorageKind;
-use crate::program::Program;
+use crate::script::Options;
+use crate::script::hw8::Settings;
 
 /// The time for one case of another program when none is given, since it may never end.
 const PROGRAM_PATIENCE: Duration = Duration::from_secs(60);
+pub const MOST_SAMPLES: u32 = 10_000;
 
-/// What runs a workload.
-#[derive(Clone, Debug)]
-pub enum Contender {
-    Storage(StorageKind),
-    Program(Program),
-}
-
-impl Contender {
-    /// Its name in the `storage` column.
-    pub fn label(&self) -> Label {
-        Label(match self {
-            Contender::Storage(storage) => storage.name().into(),
-            Contender::Program(program) => program.label.clone(),
-        })
-    }
+/// When to stop taking more samples: once the median's interval is within `margin`, or the case has
+/// had that much time or that many samples.
+#[derive(Clone, Copy, Debug)]
+pub struct Precision {
+    pub margin: f64,
+    pub time: Duration,
+    pub most_samples: u32,
 }
 
 /// How cases are measured.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Method {
     pub samples: u32,
     /// The time for all the passes of one case, set-up included.
     pub time: Option<Duration>,
-    /// `vec-list` is skipped where the predicted links times nodes exceed this.
+    pub precision: Option<Precision>,
+    /// A storage that searches linearly is skipped where the predicted links times nodes exceed this.
     pub search_limit: f64,
+    /// Whether each command of an input is measured apart, as well as the whole.
+    pub by_command: bool,
+    pub instrument: bool,
+    /// Each case is measured on each of these; without any, on the global pool.
+    pub threads: Vec<usize>,
+    /// Its storage is not used.
+    pub options: Options,
 }
 
-/// One contender's result. A case that stopped keeps its counts, if it got that far.
+/// One case's result.
 pub struct Outcome {
+    pub workload: Workload,
+    pub label: Label,
     pub case: Measurement,
-    pub stop: Option<Stop>,
 }
 
-impl From<Stop> for Outcome {
-    fn from(stop: Stop) -> Outcome {
-        Outcome {
-            case: Measurement::ended(stop.status),
-            stop: Some(stop),
-        }
+impl Outcome {
+    pub fn rows<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Vec<BenchRow> {
+        let rows =
+            |outcome: &Outcome| BenchRow::all_of(&outcome.workload, &outcome.label, &outcome.case);
+        outcomes.into_iter().flat_map(rows).collect()
     }
 }
 
-/// Measures plans, one at a time.
+/// What came of one job.
+#[derive(Default)]
+pub struct Measured {
+    pub wholes: Vec<Outcome>,
+    /// With [`Method::by_command`], the commands of an input.
+    pub steps: Vec<Outcome>,
+    /// Why each case that stopped did, after its name.
+    pub stops: Vec<(String, Stop)>,
+    pub warnings: Vec<String>,
+    /// The cases whose time ran out before they reached [`Method::precision`].
+    pub imprecise: usize,
+}
+
+/// Measures jobs, one at a time.
 pub struct Bench {
     method: Method,
     budget: Budget,
     /// One thread, for counts that no scheduling can change.
     counting_pool: ThreadPool,
-}
-
-/// A contender in the middle of a workload.
-struct Lane<'a> {
-    contender: &'a Contender,
-    outcome: Outcome,
-    batch: u64,
-    time_left: Option<Duration>,
+    pools: Vec<ThreadPool>,
+    instrument: Option<Instrument>,
 }
 
 impl Bench {
     /// A bench whose graphs must fit `budget`.
-    pub fn new(method: Method, budget: Budget) -> Result<Bench, ThreadPoolBuildError> {
+    pub fn new(method: Method, budget: Budget) -> anyhow::Result<Bench> {
+        let pool = |&threads: &usize| {
+            ThreadPoolBuilder::new()
+                .num_threads(threads)
+                .build()
+                .context("cannot start a thread")
+        };
         Ok(Bench {
+            counting_pool: pool(&1)?,
+            pools: method.threads.iter().map(pool).collect::<Result<_, _>>()?,
+            instrument: method
+                .instrument
+                .then(|| Instrument::new(budget.memory()))
+                .transpose()?,
             method,
             budget,
-            counting_pool: ThreadPoolBuilder::new().num_threads(1).build()?,
         })
     }
 
-    /// An outcome for each of `contenders`, in their order.
-    pub fn measure(&self, plan: &Plan, contenders: &[Contender]) -> Vec<Outcome> {
-        let mut lanes: Vec<Lane> = contenders.iter().map(|c| self.enter(plan, c)).collect();
+    /// Nothing comes of a file that holds nothing to run. `answers` is kept from job to job.
+    pub fn measure(&self, job: &Job, answers: &mut Answers) -> Measured {
+        let mut measured = Measured::default();
+        let plan = match job.task.plan(&self.method.options, &self.budget) {
+            Ok(None) => return measured,
+            Ok(Some(plan)) => plan,
+            Err(stop) => {
+                let mut lanes: Vec<Lane> = job
+                    .contenders
+                    .iter()
+                    .map(|own| Lane::new(own.label(), None))
+                    .collect();
+                lanes.iter_mut().for_each(|lane| lane.halt(stop.clone()));
+                return self.collect(job, None, self.on_every_pool(lanes), measured);
+            }
+        };
+        let stretches = plan.stretches(self.method.by_command);
+        let mut lanes: Vec<Lane> = job
+            .contenders
+            .iter()
+            .map(|own| self.enter(&plan, &stretches, own))
+            .collect();
         fail_unless_sizes_agree(&mut lanes);
-        for round in 0..=self.method.samples as usize {
-            for turn in 0..lanes.len() {
-                // Who goes first changes from round to round.
-                let lane = &mut lanes[(round + turn) % contenders.len()];
-                self.step(lane, |lane, budget| {
-                    take_turn(plan, lane, budget, round == 0)
-                });
+        for lane in lanes.iter_mut().filter(|lane| lane.stop.is_none()) {
+            if let Runner::Program(program) = &lane.runner {
+                let warn = &mut |warning| measured.warnings.push(warning);
+                lane.whole.checked = answers.check(
+                    program,
+                    &plan,
+                    self.method.options,
+                    self.budget.memory(),
+                    warn,
+                );
             }
         }
-        lanes.into_iter().map(|lane| lane.outcome).collect()
+        let mut lanes = self.on_every_pool(lanes);
+        self.take_turns(&plan, &stretches, &mut lanes);
+        if let Some(instrument) = &self.instrument {
+            lanes
+                .par_iter_mut()
+                .for_each(|lane| run_under(instrument, &plan, lane));
+        }
+        self.collect(job, Some(&plan), lanes, measured)
     }
 
-    /// A lane whose counted pass is done. A program's graph is taken to be that of `compact`.
-    fn enter<'a>(&self, plan: &Plan, contender: &'a Contender) -> Lane<'a> {
-        let (storage, time_left) = match contender {
-            Contender::Storage(storage) => (*storage, self.method.time),
-            Contender::Program(_) => (
-                StorageKind::Compact,
-                self.method.time.or(Some(PROGRAM_PATIENCE)),
-            ),
+    /// A lane whose counted pass is done. A program's graph is taken to be the default storage's.
+    fn enter(&self, plan: &Plan, stretches: &[Range<usize>], contender: &Contender) -> Lane<'_> {
+        let patience = matches!(contender, Contender::Program(_)).then_some(PROGRAM_PATIENCE);
+        let mut lane = Lane::new(contender.label(), self.method.time.or(patience));
+        let count = |storage, budget: &Budget| {
+            let settings = Settings {
+                storage,
+                ..self.method.options.settings
+            };
+            self.admit(plan, settings)?;
+            let counted = self.counting_pool.install(|| {
+                BuiltIn {
+                    plan,
+                    stretches,
+                    settings,
+                }
+                .count(budget)
+            });
+            counted.map(|counted| (settings, counted))
         };
-        let outcome = Outcome {
-            case: Measurement::default(),
-            stop: None,
-        };
-        let mut lane = Lane {
-            contender,
-            outcome,
-            batch: 1,
-            time_left,
-        };
-        self.step(&mut lane, |lane, budget| {
-            self.admit(plan, storage)?;
-            lane.outcome.case = self
-                .counting_pool
-                .install(|| BuiltIn { plan, storage }.count(budget))?;
+        lane.step(&self.budget, |lane, budget| {
+            match (contender, plan) {
+                (Contender::Engine(engine), Plan::WholeGame { variant, solve }) => {
+                    let engine = OnEngine::new(variant, *solve, *engine, budget)?;
+                    lane.label = Contender::Engine(engine.engine()).label();
+                    (lane.whole, lane.runner) = (engine.count(budget)?, Runner::Engine(engine));
+                }
+                (Contender::Engine(_), _) | (_, Plan::WholeGame { .. }) => {
+                    return Err(Stop::new(
+                        Status::Skipped,
+                        "whole games and engines go only with each other",
+                    ));
+                }
+                (Contender::Storage(storage), _) => {
+                    let (settings, counted) = count(*storage, budget)?;
+                    ((lane.whole, lane.parts), lane.runner) =
+                        (counted, Runner::Storage(settings, 1));
+                }
+                (Contender::Program(program), _) => {
+                    let (_, (whole, _)) = count(StorageKind::default(), budget)?;
+                    lane.whole = Measurement {
+                        counts: CounterValues::default(),
+                        ..whole
+                    };
+                    lane.runner = Runner::Program(program.clone());
+                }
+            }
             Ok(())
         });
-        if matches!(contender, Contender::Program(_)) {
-            lane.outcome.case.counts = Counts::default();
-        }
         lane
     }
 
     /// Graphs that are too large for memory are refused by the session itself.
-    fn admit(&self, plan: &Plan, storage: StorageKind) -> Result<(), Stop> {
-        let largest = (storage == StorageKind::VecList).then(|| plan.largest_graph(storage));
-        let (search, limit) = (
-            largest
-                .flatten()
-                .map_or(0.0, |size| size.links * size.nodes),
-            self.method.search_limit,
-        );
+    fn admit(&self, plan: &Plan, settings: Settings) -> Result<(), Stop> {
+        let largest = (settings.storage.searches_linearly()).then(|| plan.largest_graph(settings));
+        let search = largest
+            .flatten()
+            .map_or(0.0, |size| size.links * size.nodes);
+        let limit = self.method.search_limit;
         if search > limit {
             let why =
                 format!("links times nodes would be {search:.1e}; --search-limit is {limit:.1e}");
@@ -150,65 +225,137 @@ impl Bench {
         Ok(())
     }
 
-    /// Runs `work` on the lane's clock, unless the lane has stopped.
-    fn step(&self, lane: &mut Lane, work: impl FnOnce(&mut Lane, &Budget) -> Result<(), Stop>) {
-        if lane.outcome.stop.is_some() {
-            return;
+    /// Another program is told its threads in the variables that rayon and OpenMP read.
+    fn on_every_pool<'a>(&'a self, lanes: Vec<Lane<'a>>) -> Vec<Lane<'a>> {
+        if self.pools.is_empty() {
+            return lanes;
         }
-        let start = Instant::now();
-        let deadline = lane.time_left.and_then(|left| start.checked_add(left));
-        let result = work(lane, &self.budget.clone().with_deadline(deadline));
-        lane.time_left = lane
-            .time_left
-            .map(|left| left.saturating_sub(start.elapsed()));
-        match result {
-            Err(stop) => lane.stop(stop),
-            Ok(()) if lane.time_left == Some(Duration::ZERO) => lane.stop(Stop::out_of_time()),
-            Ok(()) => {}
+        let on = |lane: &Lane<'a>, pool: &'a ThreadPool| {
+            let (mut lane, threads) = (lane.clone(), pool.current_num_threads().to_string());
+            if let Runner::Program(program) = &mut lane.runner {
+                *program = (program.clone().env("RAYON_NUM_THREADS", &threads))
+                    .env("OMP_NUM_THREADS", &threads);
+            }
+            lane.pool = Some(pool);
+            lane
+        };
+        (self.pools.iter())
+            .flat_map(|pool| lanes.iter().map(move |lane| on(lane, pool)))
+            .collect()
+    }
+
+    fn take_turns(&self, plan: &Plan, stretches: &[Range<usize>], lanes: &mut [Lane]) {
+        for round in 0..=MOST_SAMPLES as usize {
+            let extra = self
+                .method
+                .precision
+                .filter(|_| round > self.method.samples as usize);
+            let goes_on = match extra {
+                Some(Precision {
+                    margin,
+                    time,
+                    most_samples,
+                }) => {
+                    round <= most_samples as usize
+                        && (lanes.iter())
+                            .any(|lane| lane.has_time_for_a_turn(time) && !lane.is_precise(margin))
+                }
+                None => round <= self.method.samples as usize,
+            };
+            if !goes_on {
+                break;
+            }
+            for turn in 0..lanes.len() {
+                // Who goes first changes from round to round.
+                let lane = &mut lanes[(round + turn) % lanes.len()];
+                if let Some(Precision { time, .. }) = extra {
+                    if !lane.has_time_for_a_turn(time) {
+                        continue;
+                    }
+                    // A sample that was not owed must not cost the case those that it has.
+                    lane.allowed = lane
+                        .allowed
+                        .map(|_| lane.spent + time.max(PROGRAM_PATIENCE));
+                }
+                lane.take_turn(plan, stretches, &self.budget, round == 0);
+            }
         }
+    }
+
+    fn collect(
+        &self,
+        job: &Job,
+        plan: Option<&Plan>,
+        lanes: Vec<Lane>,
+        mut measured: Measured,
+    ) -> Measured {
+        let subject = job.task.subject();
+        let steps = plan
+            .filter(|_| self.method.by_command)
+            .map_or(Vec::new(), Plan::steps);
+        for lane in lanes {
+            let is_imprecise = self
+                .method
+                .precision
+                .is_some_and(|precision| !lane.is_precise(precision.margin));
+            measured.imprecise += usize::from(is_imprecise);
+            let Lane {
+                label,
+                whole,
+                parts,
+                stop,
+                pool,
+                ..
+            } = lane;
+            let outcome = |subject, case| Outcome {
+                workload: Workload {
+                    subject,
+                    choices: Choices::of(self.method.options.settings),
+                    threads: pool.map(|pool| pool.current_num_threads() as u64),
+                },
+                label: label.clone(),
+                case,
+            };
+            if let Some(input) = subject.input() {
+                let parts = parts
+                    .into_iter()
+                    .chain(std::iter::repeat(Measurement::ended(whole.status)));
+                let step = |(step, part): (&Step, _)| {
+                    outcome(Subject::Step(input.clone(), step.clone()), part)
+                };
+                measured.steps.extend(steps.iter().zip(parts).map(step));
+            }
+            let whole = outcome(subject.clone(), whole);
+            measured
+                .stops
+                .extend(stop.map(|stop| (format!("{} on {label}", whole.workload), stop)));
+            measured.wholes.push(whole);
+        }
+        measured
     }
 }
 
-impl Lane<'_> {
-    fn stop(&mut self, stop: Stop) {
-        self.outcome.case.status = stop.status;
-        self.outcome.case.samples.clear();
-        self.outcome.stop = Some(stop);
-    }
-}
-
-fn take_turn(plan: &Plan, lane: &mut Lane, budget: &Budget, warming_up: bool) -> Result<(), Stop> {
-    let case = &mut lane.outcome.case;
-    let sample = match *lane.contender {
-        Contender::Storage(storage) if warming_up => {
-            lane.batch = BuiltIn { plan, storage }.warm_up(case, budget)?;
-            return Ok(());
-        }
-        Contender::Storage(storage) => {
-            BuiltIn { plan, storage }.sample(case, lane.batch, budget)?
-        }
-        Contender::Program(ref program) => external::sample(
-            program,
-            plan,
-            lane.time_left.unwrap_or(Duration::MAX),
-            budget.memory(),
-        )?,
+fn run_under(instrument: &Instrument, plan: &Plan, lane: &mut Lane) {
+    let counted = match &lane.runner {
+        _ if lane.stop.is_some() => Ok(()),
+        Runner::Program(program) => instrument.program(program, plan, &mut lane.whole),
+        Runner::Storage(settings, _) => instrument.storage(*settings, plan, &mut lane.whole),
+        Runner::Engine(engine) => instrument.engine(engine.engine(), plan, &mut lane.whole),
+        Runner::Nothing => Ok(()),
     };
-    case.samples.extend((!warming_up).then_some(sample));
-    Ok(())
+    if let Err(stop) = counted {
+        lane.halt(stop);
+    }
 }
 
-/// There is no telling which storage is wrong, so none of them is timed.
+/// There is no telling which one is wrong, so none of them is timed.
 fn fail_unless_sizes_agree(lanes: &mut [Lane]) {
-    let sizes: Vec<_> = lanes
-        .iter()
-        .filter_map(|lane| lane.outcome.case.after)
-        .collect();
+    let sizes: Vec<_> = lanes.iter().filter_map(|lane| lane.whole.after).collect();
     if sizes.windows(2).any(|pair| pair[0] != pair[1]) {
         for lane in lanes {
-            lane.stop(Stop::new(
+            lane.halt(Stop::new(
                 Status::Failed,
-                "the storages built graphs of different sizes",
+                "the contenders built graphs of different sizes",
             ));
         }
     }

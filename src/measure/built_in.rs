@@ -1,19 +1,19 @@
-//! Counting and timing a plan on one of the three storages.
+//! Counting and timing a plan on one of the storages.
 
 use std::hint::black_box;
 use std::io;
-use std::time::{Duration, Instant};
+use std::ops::Range;
 
-use super::heap::Meter;
+use super::clock;
+use super::heap::{Meter, Usage};
 use super::measurement::{Counter, Extent, Measurement, Sample, Status, Stop};
-use super::plan::Plan;
-use crate::budget::Budget;
-use crate::graph::StorageKind;
+use super::plan::{Plan, Rehearsal};
+use crate::budget::{Budget, Counters};
 use crate::script::hw8::{Command, Failure, Session, Settings};
-use crate::script::sheet10;
+use crate::script::{Content, sheet10};
 
 /// Calls are batched until a sample lasts this long, thousands of times the clock's own cost.
-const SHORTEST_SAMPLE: Duration = Duration::from_micros(200);
+const SHORTEST_SAMPLE_NS: u64 = 200_000;
 const LARGEST_BATCH: u64 = 1000;
 /// The graphs of one batch may hold this much together.
 const BATCH_BYTES: u64 = 4 << 20;
@@ -22,91 +22,113 @@ const BATCH_BYTES: u64 = 4 << 20;
 #[derive(Clone, Copy)]
 pub struct BuiltIn<'a> {
     pub plan: &'a Plan,
-    pub storage: StorageKind,
+    pub stretches: &'a [Range<usize>],
+    pub settings: Settings,
+}
+
+/// What one stretch of commands did, noted without a call to the heap that is being metered.
+#[derive(Clone, Copy)]
+struct Reading {
+    before: Extent,
+    after: Extent,
+    peak: Extent,
+    work: [Counters; 2],
+    heap: Option<Usage>,
+    /// What the same game holds without a graph, such as its tables of lines.
+    board_bytes: i64,
+    branching: Option<f64>,
+    refused: u64,
 }
 
 impl BuiltIn<'_> {
-    /// Runs the plan once with every counter on. The heap is metered on this thread alone, so it
-    /// must be the only one of its pool.
-    pub fn count(self, budget: &Budget) -> Result<Measurement, Stop> {
+    /// Runs the plan once with every counter on, and gives the whole and then each stretch. The heap
+    /// is metered on this thread alone, so it must be the only one of its pool.
+    pub fn count(self, budget: &Budget) -> Result<(Measurement, Vec<Measurement>), Stop> {
+        let mut readings = Vec::with_capacity(self.stretches.len());
         let meter = Meter::start();
         let usage = || meter.as_ref().map(Meter::usage);
-        let mut session = Session::counting(self.settings(), budget.clone());
-        self.prepare(&mut session)?;
-        let (before, earlier) = (extent(&session), session.counters());
-        meter.iter().for_each(Meter::mark);
-        self.perform(&mut session, budget)?;
-        let (heap, counted) = (usage(), session.counters());
-        let mut case = Measurement {
-            before: Some(before),
-            after: Some(extent(&session)),
-            branching: session.branching(),
-            ..Measurement::default()
-        };
-
-        // What the same game holds without a graph, such as its tables of lines, is not the graph's.
-        session = Session::counting(self.settings(), Budget::new(u64::MAX));
-        self.plan.rehearse(&mut session, |_, _| {});
-        let board = usage().map_or(0, |usage| usage.live);
-        let beyond_board = |bytes: i64| u64::try_from(bytes - board).unwrap_or(0);
-        for (counter, count) in [
-            (
-                Counter::Comparisons,
-                Some(counted.comparisons - earlier.comparisons),
-            ),
-            (
-                Counter::LinkVisits,
-                Some(counted.link_visits - earlier.link_visits),
-            ),
-            (
-                Counter::NodeVisits,
-                Some(counted.node_visits - earlier.node_visits),
-            ),
-            (
-                Counter::CellVisits,
-                Some(counted.cell_visits - earlier.cell_visits),
-            ),
-            (
-                Counter::LinesTested,
-                Some(counted.lines_tested - earlier.lines_tested),
-            ),
-            (Counter::HeapCalls, heap.map(|heap| heap.calls)),
-            (Counter::HeapBytes, heap.map(|heap| beyond_board(heap.live))),
-            (
-                Counter::PeakHeapBytes,
-                heap.map(|heap| beyond_board(heap.peak)),
-            ),
-        ] {
-            case.counts[counter] = count;
+        let mut session = Session::counting(self.settings, budget.clone());
+        self.execute(self.plan.setup(), &mut session, &mut |_| {})?;
+        for stretch in self.stretches {
+            let (before, earlier) = (extent(&session), session.counters());
+            let mut peak = before;
+            meter.iter().for_each(Meter::mark);
+            let refused = self.perform(stretch, &mut session, budget, &mut |size| {
+                peak = peak.larger(size)
+            })?;
+            readings.push(Reading {
+                heap: usage(),
+                work: [earlier, session.counters()],
+                before,
+                after: extent(&session),
+                peak,
+                board_bytes: 0,
+                branching: session.branching(),
+                refused,
+            });
         }
-        Ok(case)
+        drop(session);
+
+        let mut rehearsal = Rehearsal::new(Session::counting(self.settings, Budget::new(u64::MAX)));
+        let mut follow = |commands: &[Command]| {
+            commands
+                .iter()
+                .for_each(|command| _ = rehearsal.follow(command))
+        };
+        follow(self.plan.setup());
+        for (stretch, reading) in self.stretches.iter().zip(&mut readings) {
+            follow(&self.plan.measured()[stretch.clone()]);
+            reading.board_bytes = usage().map_or(0, |usage| usage.live);
+        }
+        let whole = readings.iter().copied().reduce(Reading::then);
+        let parts = readings
+            .iter()
+            .map(|reading| reading.measurement(self.plan))
+            .collect();
+        Ok((
+            whole
+                .map(|whole| whole.measurement(self.plan))
+                .unwrap_or_default(),
+            parts,
+        ))
     }
 
     /// Runs the plan once, unrecorded, and returns how many calls a sample should batch.
     pub fn warm_up(self, counted: &Measurement, budget: &Budget) -> Result<u64, Stop> {
-        let once = self.sample(counted, 1, budget)?.time_ns;
-        let wanted = SHORTEST_SAMPLE.as_nanos() as u64 / once;
+        let once: u64 = self
+            .sample(counted, 1, budget)?
+            .iter()
+            .map(|part| part.time_ns)
+            .sum();
         let room = BATCH_BYTES / counted.counts[Counter::PeakHeapBytes].unwrap_or(0).max(1);
-        Ok(wanted.min(room).clamp(1, LARGEST_BATCH))
+        Ok((SHORTEST_SAMPLE_NS / once.max(1))
+            .min(room)
+            .clamp(1, LARGEST_BATCH))
     }
 
-    /// The mean time of `batch` calls, each on a graph of its own that is built before the clock
-    /// starts, and checked against the `counted` pass and dropped after it stops.
+    /// For each stretch, the mean time of `batch` calls. Each call has a graph of its own that is
+    /// built before the clock starts, and checked against the `counted` pass and dropped after it stops.
     pub fn sample(
         self,
         counted: &Measurement,
         batch: u64,
         budget: &Budget,
-    ) -> Result<Sample, Stop> {
+    ) -> Result<Vec<Sample>, Stop> {
         settle_allocator();
-        let mut session = Session::new(self.settings(), budget.clone());
-        self.prepare(&mut session)?;
+        let mut session = Session::new(self.settings, budget.clone());
+        self.execute(self.plan.setup(), &mut session, &mut |_| {})?;
         let mut sessions = vec![session; batch as usize];
-        let start = Instant::now();
-        for session in &mut sessions {
-            self.perform(black_box(session), budget)?;
+        let mut samples = Vec::with_capacity(self.stretches.len());
+        for stretch in self.stretches {
+            let perform = |session| {
+                self.perform(stretch, black_box(session), budget, &mut |_| {})
+                    .map(drop)
+            };
+            let (result, sample) =
+                clock::timed(batch, || sessions.iter_mut().try_for_each(perform));
+            result?;
+            samples.push(sample);
         }
-        let elapsed = start.elapsed();
         if sessions
             .iter()
             .any(|session| Some(extent(session)) != counted.after)
@@ -116,46 +138,91 @@ impl BuiltIn<'_> {
                 "a sample built a graph of another size",
             ));
         }
-        Ok(Sample {
-            time_ns: (elapsed.as_nanos() as u64 / batch).max(1),
-            ..Sample::default()
-        })
+        Ok(samples)
     }
 
-    fn settings(self) -> Settings {
-        Settings {
-            storage: self.storage,
-            ..Settings::default()
-        }
-    }
-
-    fn prepare(self, session: &mut Session) -> Result<(), Stop> {
-        self.plan
-            .setup()
-            .iter()
-            .try_for_each(|command| self.execute(command, session))
-    }
-
-    fn perform(self, session: &mut Session, budget: &Budget) -> Result<(), Stop> {
+    /// Returns how many commands or moves were refused.
+    fn perform(
+        self,
+        stretch: &Range<usize>,
+        session: &mut Session,
+        budget: &Budget,
+        on_size: &mut dyn FnMut(Extent),
+    ) -> Result<u64, Stop> {
         match self.plan {
-            Plan::Game { sizes, moves } => play(sizes, moves, budget),
-            plan => plan
-                .measured()
-                .iter()
-                .try_for_each(|command| self.execute(command, session)),
+            Plan::Sheet10(Content::Sheet10 { sizes, moves }) => play(sizes, moves, budget),
+            plan => self.execute(&plan.measured()[stretch.clone()], session, on_size),
         }
     }
 
-    fn execute(self, command: &Command, session: &mut Session) -> Result<(), Stop> {
-        match session.execute(command, black_box(&mut io::sink())) {
-            Ok(()) => Ok(()),
-            Err(Failure::TimedOut) => Err(Stop::out_of_time()),
-            Err(Failure::Refused(why)) if why.is_too_large() => {
-                Err(Stop::new(Status::Skipped, why))
+    fn execute(
+        self,
+        commands: &[Command],
+        session: &mut Session,
+        on_size: &mut dyn FnMut(Extent),
+    ) -> Result<u64, Stop> {
+        let mut refused = 0;
+        for command in commands {
+            match session.execute(command, black_box(&mut io::sink())) {
+                Ok(()) => on_size(extent(session)),
+                Err(Failure::TimedOut) => return Err(Stop::out_of_time()),
+                Err(Failure::Refused(why)) if why.is_too_large() => {
+                    return Err(Stop::new(Status::Skipped, why));
+                }
+                Err(Failure::Refused(_)) if matches!(self.plan, Plan::Script { .. }) => {
+                    refused += 1
+                }
+                Err(Failure::Refused(why)) if matches!(command, Command::MaximumTokens(_)) => {
+                    return Err(Stop::new(Status::Skipped, why));
+                }
+                Err(failure) => {
+                    return Err(Stop::new(Status::Failed, format!("{command}: {failure}")));
+                }
             }
-            Err(Failure::Refused(_)) if matches!(self.plan, Plan::Script(_)) => Ok(()),
-            Err(failure) => Err(Stop::new(Status::Failed, format!("{command}: {failure}"))),
         }
+        Ok(refused)
+    }
+}
+
+impl Reading {
+    /// This stretch and the next as one.
+    fn then(self, next: Reading) -> Reading {
+        let both = |(first, next): (Usage, Usage)| Usage {
+            peak: first.peak.max(next.peak),
+            calls: first.calls + next.calls,
+            ..next
+        };
+        Reading {
+            before: self.before,
+            peak: self.peak.larger(next.peak),
+            work: [self.work[0], next.work[1]],
+            heap: self.heap.zip(next.heap).map(both),
+            refused: self.refused + next.refused,
+            ..next
+        }
+    }
+
+    fn measurement(&self, plan: &Plan) -> Measurement {
+        let mut case = Measurement {
+            before: Some(self.before),
+            after: Some(self.after),
+            peak: Some(self.peak),
+            branching: self.branching,
+            refused: Some(self.refused).filter(|_| !matches!(plan, Plan::Trial { .. })),
+            ..Measurement::default()
+        };
+        let [earlier, later] = self.work;
+        let beyond_board = |bytes: i64| u64::try_from(bytes - self.board_bytes).unwrap_or(0);
+        let counts = &mut case.counts;
+        counts[Counter::Comparisons] = Some(later.comparisons - earlier.comparisons);
+        counts[Counter::LinkVisits] = Some(later.link_visits - earlier.link_visits);
+        counts[Counter::NodeVisits] = Some(later.node_visits - earlier.node_visits);
+        counts[Counter::CellVisits] = Some(later.cell_visits - earlier.cell_visits);
+        counts[Counter::LinesTested] = Some(later.lines_tested - earlier.lines_tested);
+        counts[Counter::HeapCalls] = self.heap.map(|heap| heap.calls);
+        counts[Counter::HeapBytes] = self.heap.map(|heap| beyond_board(heap.live));
+        counts[Counter::PeakHeapBytes] = self.heap.map(|heap| beyond_board(heap.peak));
+        case
     }
 }
 
@@ -168,25 +235,25 @@ fn extent(session: &Session) -> Extent {
 }
 
 /// A Sheet 10 game, which uses no storage.
-fn play(sizes: &[i64], moves: &[(i64, i64)], budget: &Budget) -> Result<(), Stop> {
+fn play(sizes: &[(u64, i64)], moves: &[(u64, (i64, i64))], budget: &Budget) -> Result<u64, Stop> {
     let (mut answers, mut game) = (sheet10::Sizes::default(), None);
-    for &size in sizes {
-        budget
-            .require(answers.grid_bytes())
-            .map_err(|why| Stop::new(Status::Skipped, why))?;
+    for &(_, size) in sizes {
+        (budget.require(answers.grid_bytes())).map_err(|why| Stop::new(Status::Skipped, why))?;
         let Ok(started) = answers.answer(size) else {
-            break;
+            return Ok(1);
         };
         game = started;
     }
+    let mut refused = 0;
     if let Some(game) = &mut game {
-        // A refused move costs its check and changes nothing.
-        moves
-            .iter()
-            .for_each(|&(row, column)| drop(game.play(row, column)));
+        for &(_, (row, column)) in moves {
+            if game.outcome().is_none() {
+                refused += u64::from(game.play(row, column).is_err());
+            }
+        }
         black_box(game);
     }
-    Ok(())
+    Ok(refused)
 }
 
 /// glibc puts off merging small freed blocks until a large one is asked for. Asking now keeps one

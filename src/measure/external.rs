@@ -1,61 +1,57 @@
 //! Timing a plan on somebody else's program, as a whole process.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::measurement::{Sample, Status, Stop};
 use super::plan::Plan;
-use crate::program::{self, Ending, Limits, Program};
+use crate::program::{self, Ending, Finished, Limits, Program};
 
 /// One run of the whole plan, and for a trial one of its set-up alone, both within `time`.
 pub fn sample(program: &Program, plan: &Plan, time: Duration, memory: u64) -> Result<Sample, Stop> {
-    let start = Instant::now();
-    let run = |input: String| {
-        let time = time.saturating_sub(start.elapsed());
-        run(
-            program,
-            &input,
-            Limits {
-                time,
-                output_bytes: memory / 4,
-                memory_bytes: memory / 2,
-            },
-        )
+    let run = |input: String, time| {
+        let finished =
+            program::run(program, input.as_bytes(), limits(time, memory)).map_err(cannot_run)?;
+        ended_well(&finished).map(|()| finished)
     };
-    let startup = matches!(plan, Plan::Trial { .. })
-        .then(|| run(plan.setup_text()))
-        .transpose()?;
+    let startup =
+        (matches!(plan, Plan::Trial { .. }).then(|| run(plan.setup_text(), time))).transpose()?;
+    let spent = startup
+        .as_ref()
+        .map_or(Duration::ZERO, |startup| startup.wall);
+    let whole = run(plan.text(), time.saturating_sub(spent))?;
     Ok(Sample {
-        startup_cpu_ns: startup.and_then(|startup| startup.cpu_ns),
-        ..run(plan.text())?
+        time_ns: whole.wall.as_nanos() as u64,
+        cpu_ns: Some(whole.cpu.as_nanos() as u64),
+        startup_cpu_ns: startup.map(|startup| startup.cpu.as_nanos() as u64),
+        peak_rss_bytes: Some(whole.peak_rss_bytes),
     })
 }
 
-fn run(program: &Program, input: &str, limits: Limits) -> Result<Sample, Stop> {
-    // On Linux a child inherits our peak resident size as its own; this lowers ours to the present.
-    #[cfg(target_os = "linux")]
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
-
-    let failed = |why: String| Err(Stop::new(Status::Failed, why));
-    let run = match program::run(program, input.as_bytes(), limits) {
-        Ok(run) => run,
-        Err(error) => {
-            return Err(Stop {
-                fatal: true,
-                ..Stop::new(Status::Failed, error)
-            });
-        }
-    };
-    match run.ending {
-        Ending::Exited(0) => Ok(Sample {
-            time_ns: run.wall.as_nanos() as u64,
-            cpu_ns: Some(run.cpu.as_nanos() as u64),
-            startup_cpu_ns: None,
-            peak_rss_bytes: Some(run.peak_rss_bytes),
-        }),
-        Ending::TimedOut => Err(Stop::out_of_time()),
-        Ending::Exited(code) => failed(format!("it exited with code {code}")),
-        Ending::Killed(signal) => failed(format!("it crashed ({signal})")),
-        Ending::TooMuchOutput => failed("it printed over a quarter of --max-memory".into()),
-        Ending::TooMuchMemory => failed("it held over half of --max-memory".into()),
+pub fn limits(time: Duration, memory: u64) -> Limits {
+    Limits {
+        time,
+        output_bytes: memory / 4,
+        memory_bytes: memory / 2,
     }
+}
+
+/// No other case would fare better.
+pub fn cannot_run(error: program::Error) -> Stop {
+    Stop {
+        fatal: true,
+        ..Stop::new(Status::Failed, error)
+    }
+}
+
+pub fn ended_well(finished: &Finished) -> Result<(), Stop> {
+    let why = match (finished.crash(), finished.ending) {
+        (Some(crash), _) => format!("it crashed: {crash}"),
+        (_, Ending::Exited(0)) => return Ok(()),
+        (_, Ending::TimedOut) => return Err(Stop::out_of_time()),
+        (_, Ending::Exited(code)) => format!("it exited with code {code}"),
+        (_, Ending::Killed(signal)) => format!("it crashed: {signal}"),
+        (_, Ending::TooMuchOutput) => "it printed over a quarter of --max-memory".into(),
+        (_, Ending::TooMuchMemory) => "it held over half of --max-memory".into(),
+    };
+    Err(Stop::new(Status::Failed, why))
 }

@@ -1,11 +1,12 @@
 //! Sets of boards and depths to measure, as options and claims files write them.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::str::FromStr;
 
 use serde::Deserialize;
 
-use super::workload::{Flags, Operation, Trial};
+use super::trial::{Flags, Operation, Trial};
 
 /// Keeps a mistyped range from making millions of cases.
 const LONGEST_LIST: usize = 64;
@@ -21,6 +22,10 @@ pub type Sizes = Numbers<1, 32>;
 pub type Depths = Numbers<0, 1_000_000>;
 /// Token limits.
 pub type Tokens = Numbers<1, 512>;
+/// Numbers of moves played.
+pub type Played = Numbers<0, 100_000>;
+/// Numbers of threads.
+pub type Threads = Numbers<1, 1024>;
 
 impl<const LEAST: u64, const MOST: u64> Numbers<LEAST, MOST> {
     /// The numbers, ascending.
@@ -83,7 +88,25 @@ impl<const LEAST: u64, const MOST: u64> TryFrom<Written> for Numbers<LEAST, MOST
     }
 }
 
-/// Every size at every depth, with every token limit if there are any.
+impl<const LEAST: u64, const MOST: u64> Default for Numbers<LEAST, MOST> {
+    fn default() -> Self {
+        Numbers([LEAST].into())
+    }
+}
+
+/// As it is written, with runs as ranges.
+impl<const LEAST: u64, const MOST: u64> fmt::Display for Numbers<LEAST, MOST> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let numbers: Vec<u64> = self.iter().collect();
+        let runs = numbers.chunk_by(|a, b| a + 1 == *b).map(|run| match run {
+            [first, .., last] => format!("{first}..{last}"),
+            _ => run[0].to_string(),
+        });
+        f.write_str(&runs.collect::<Vec<_>>().join(","))
+    }
+}
+
+/// Every size at every depth, with every token limit if there are any, after each length of play.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Block {
@@ -92,30 +115,39 @@ pub struct Block {
     #[serde(default)]
     pub merged: bool,
     pub tokens: Option<Tokens>,
+    #[serde(default)]
+    pub played: Played,
 }
 
 impl Block {
     /// The trials of `operation` in this block.
     pub fn trials(&self, operation: Operation) -> impl Iterator<Item = Trial> {
-        self.flags().flat_map(move |flags| {
-            self.sizes.iter().flat_map(move |n| {
-                self.depths
-                    .iter()
-                    .map(move |d| Trial::new(operation, n, d, flags))
+        let boards = self
+            .flags()
+            .flat_map(|flags| self.sizes.iter().map(move |n| (flags, n)));
+        let graphs = boards.flat_map(|(flags, n)| self.depths.iter().map(move |d| (flags, n, d)));
+        graphs.flat_map(move |(flags, n, d)| {
+            (self.played.iter()).map(move |played| {
+                Trial {
+                    operation,
+                    flags,
+                    n,
+                    d,
+                    played,
+                }
+                .completed()
             })
         })
     }
 
     /// Whether [`Block::trials`] would give `trial`.
     pub fn contains(&self, trial: Trial) -> bool {
-        let Trial {
-            operation, n, d, ..
-        } = trial;
-        self.sizes.contains(n)
-            && self.depths.contains(d)
+        self.sizes.contains(trial.n)
+            && self.depths.contains(trial.d)
+            && self.played.contains(trial.played)
             && self
                 .flags()
-                .any(|flags| Trial::new(operation, n, d, flags) == trial)
+                .any(|flags| Trial { flags, ..trial }.completed() == trial)
     }
 
     fn flags(&self) -> impl Iterator<Item = Flags> {
@@ -136,6 +168,7 @@ mod tests {
     fn ranges_are_inclusive_and_checked() {
         let sizes: Sizes = "8, 3..5,4".parse().unwrap();
         assert_eq!(sizes.iter().collect::<Vec<_>>(), [3, 4, 5, 8]);
+        assert_eq!(sizes.to_string(), "3..5,8");
         for bad in ["", "0", "33", "5..3", "3..", "3-5"] {
             assert!(bad.parse::<Sizes>().is_err(), "{bad}");
         }

@@ -1,10 +1,8 @@
 //! The result of measuring one case, apart from how a file spells it.
 
-use std::collections::BTreeMap;
 use std::ops::{Index, IndexMut};
 
-use super::statistics::Summary;
-use super::workload::{Label, Workload};
+use crate::statistics::Estimate;
 
 /// How a case ended. When rows of one case disagree, the greatest stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,6 +39,8 @@ pub struct Stop {
     pub reason: String,
     /// No other case would fare better: a program cannot be started.
     pub fatal: bool,
+    /// The input could not be read.
+    pub unreadable: bool,
 }
 
 impl Stop {
@@ -50,6 +50,7 @@ impl Stop {
             status,
             reason: reason.to_string(),
             fatal: false,
+            unreadable: false,
         }
     }
 
@@ -60,7 +61,7 @@ impl Stop {
 }
 
 /// A count that is the same on every run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Counter {
     Comparisons,
     LinkVisits,
@@ -70,11 +71,13 @@ pub enum Counter {
     HeapCalls,
     HeapBytes,
     PeakHeapBytes,
+    /// As Valgrind counts them, less those of the set-up.
+    Instructions,
 }
 
 impl Counter {
     /// Every counter.
-    pub const ALL: [Counter; 8] = [
+    pub const ALL: [Counter; 9] = [
         Self::Comparisons,
         Self::LinkVisits,
         Self::NodeVisits,
@@ -83,6 +86,7 @@ impl Counter {
         Self::HeapCalls,
         Self::HeapBytes,
         Self::PeakHeapBytes,
+        Self::Instructions,
     ];
 
     /// Its column.
@@ -96,19 +100,24 @@ impl Counter {
             Self::HeapCalls => "heap_calls",
             Self::HeapBytes => "heap_bytes",
             Self::PeakHeapBytes => "peak_heap_bytes",
+            Self::Instructions => "instructions",
         }
     }
 
-    fn counts_steps(self) -> bool {
-        !matches!(self, Self::HeapBytes | Self::PeakHeapBytes)
+    /// Whether it is part of the work, which adds up over commands.
+    pub fn counts_steps(self) -> bool {
+        !matches!(
+            self,
+            Self::HeapBytes | Self::PeakHeapBytes | Self::Instructions
+        )
     }
 }
 
-/// A value for each [`Counter`]. Another program has none.
+/// A value for each [`Counter`]. Another program has only those that Valgrind gives.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Counts([Option<u64>; Counter::ALL.len()]);
+pub struct CounterValues([Option<u64>; Counter::ALL.len()]);
 
-impl Counts {
+impl CounterValues {
     /// The sum of the counters of steps, if there are any.
     pub fn work(&self) -> Option<f64> {
         let steps = Counter::ALL
@@ -121,7 +130,7 @@ impl Counts {
     }
 }
 
-impl Index<Counter> for Counts {
+impl Index<Counter> for CounterValues {
     type Output = Option<u64>;
 
     fn index(&self, counter: Counter) -> &Option<u64> {
@@ -129,7 +138,7 @@ impl Index<Counter> for Counts {
     }
 }
 
-impl IndexMut<Counter> for Counts {
+impl IndexMut<Counter> for CounterValues {
     fn index_mut(&mut self, counter: Counter) -> &mut Option<u64> {
         &mut self.0[counter as usize]
     }
@@ -142,7 +151,38 @@ pub struct Extent {
     pub links: u64,
 }
 
-/// One timing. Only another program has more than `time_ns`.
+impl Extent {
+    /// The more nodes and the more links.
+    pub fn larger(self, other: Extent) -> Extent {
+        Extent {
+            nodes: self.nodes.max(other.nodes),
+            links: self.links.max(other.links),
+        }
+    }
+}
+
+/// What became of a program's answers on a few small cases, best first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Checked {
+    Pass,
+    Unreadable,
+    Differs,
+}
+
+impl Checked {
+    pub const ALL: [Checked; 3] = [Self::Pass, Self::Unreadable, Self::Differs];
+
+    /// Its word in the `checked` column.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Pass => "pass",
+            Self::Unreadable => "unreadable",
+            Self::Differs => "differs",
+        }
+    }
+}
+
+/// One timing. Only another program has the last two.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Sample {
     pub time_ns: u64,
@@ -150,6 +190,17 @@ pub struct Sample {
     /// The CPU time of the same script without its last command.
     pub startup_cpu_ns: Option<u64>,
     pub peak_rss_bytes: Option<u64>,
+}
+
+impl Sample {
+    /// The times of this and of what came next, together.
+    pub fn then(self, next: Sample) -> Sample {
+        Sample {
+            time_ns: self.time_ns + next.time_ns,
+            cpu_ns: self.cpu_ns.zip(next.cpu_ns).map(|(own, next)| own + next),
+            ..self
+        }
+    }
 }
 
 /// All that is known of one workload on one storage or program.
@@ -160,8 +211,14 @@ pub struct Measurement {
     pub before: Option<Extent>,
     /// The graph that it left.
     pub after: Option<Extent>,
+    /// The most that it had on the way.
+    pub peak: Option<Extent>,
     pub branching: Option<f64>,
-    pub counts: Counts,
+    /// How many of an input's commands were refused.
+    pub refused: Option<u64>,
+    pub checked: Option<Checked>,
+    pub counts: CounterValues,
+    pub startup_instructions: Option<u64>,
     pub samples: Vec<Sample>,
     /// Rows of this case disagreed on the size of the graph.
     pub size_varies: bool,
@@ -192,9 +249,9 @@ impl Measurement {
             .collect()
     }
 
-    /// The median wall time and its spread, if the case is `ok`.
-    pub fn time(&self) -> Option<Summary> {
-        Summary::of(self.times()).filter(|_| self.status == Status::Ok)
+    /// The median wall time, if the case is `ok`.
+    pub fn time(&self) -> Option<Estimate> {
+        Estimate::of(self.times()).filter(|_| self.status == Status::Ok)
     }
 
     /// Whether another program was measured, which has CPU times in place of counters.
@@ -212,20 +269,9 @@ impl Measurement {
         for counter in Counter::ALL {
             self.counts[counter] = self.counts[counter].max(row.counts[counter]);
         }
+        self.checked = self.checked.max(row.checked);
         self.branching = self.branching.or(row.branching);
         self.samples.extend(row.samples);
         agreed
     }
-}
-
-/// The cases of a run, by workload and then by what ran it.
-pub type Run = BTreeMap<Workload, BTreeMap<Label, Measurement>>;
-
-/// Every case of `run`, in the order of the tables.
-pub fn cases(run: &Run) -> impl Iterator<Item = (&Workload, &Label, &Measurement)> {
-    run.iter().flat_map(|(workload, by_label)| {
-        by_label
-            .iter()
-            .map(move |(label, measurement)| (workload, label, measurement))
-    })
 }

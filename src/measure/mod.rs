@@ -1,21 +1,34 @@
-//! Measuring: workloads, their samples and counters, their CSV form, and comparing two runs.
+//! Measuring: workloads, their samples and counters, and their files.
 
+mod answers;
 mod bench;
 mod built_in;
-pub mod compare;
+mod clock;
 mod external;
 mod grid;
 pub mod heap;
-mod machine;
+mod instrument;
+mod job;
+mod lane;
 mod measurement;
+mod measurements;
+mod meta;
 mod plan;
-pub mod record;
-pub mod statistics;
+pub mod read;
+pub mod recorder;
+mod row;
+pub mod survey;
+mod trial;
+mod whole_game;
 mod workload;
 
-pub use bench::{Bench, Contender, Method, Outcome};
-pub use grid::{Block, Depths, Sizes, Tokens};
-pub use machine::Machine;
-pub use measurement::{Counter, Extent, Measurement, Run, Sample, Status, Stop, cases};
-pub use plan::Plan;
-pub use workload::{Flags, Label, Operation, Trial, Workload};
+pub use answers::Answers;
+pub use bench::{Bench, MOST_SAMPLES, Measured, Method, Outcome, Precision};
+pub use grid::{Block, Depths, Played, Sizes, Threads, Tokens};
+pub use job::{Contender, Job, Task};
+pub use measurement::{Checked, Counter, Extent, Measurement, Sample, Status};
+pub use measurements::Measurements;
+pub use meta::{Meta, threading};
+pub use row::BenchRow;
+pub use trial::{Flags, Operation, Trial};
+pub use workload::{Choices, Label, Subject, Workload};

@@ -1,197 +1,204 @@
-//! What is measured: one command on one board, or one whole input.
+//! What one case runs, and what runs it.
 
 use std::cmp::Ordering;
 use std::fmt;
-use std::str::FromStr;
+use std::sync::Arc;
 
-use serde::Deserialize;
-
-/// The tokens of `maximum_tokens` and `move` when no limit is asked for: those of Achi.
-const USUAL_TOKENS: u64 = 3;
-
-/// An HW8 command without its arguments.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "String")]
-pub enum Operation {
-    CreateGraph,
-    Place,
-    Move,
-    PrintGraph,
-    Evaluate,
-    Merge,
-    MaximumTokens,
-    NewBoard,
-}
-
-impl Operation {
-    /// All eight, in the order of the tables.
-    pub const ALL: [Operation; 8] = [
-        Self::CreateGraph,
-        Self::Place,
-        Self::Move,
-        Self::PrintGraph,
-        Self::Evaluate,
-        Self::Merge,
-        Self::MaximumTokens,
-        Self::NewBoard,
-    ];
-
-    /// The command's word in a script.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::CreateGraph => "create_graph",
-            Self::Place => "place",
-            Self::Move => "move",
-            Self::PrintGraph => "print_graph",
-            Self::Evaluate => "evaluate",
-            Self::Merge => "merge_rotations_and_flips",
-            Self::MaximumTokens => "maximum_tokens",
-            Self::NewBoard => "new_board",
-        }
-    }
-}
-
-impl FromStr for Operation {
-    type Err = String;
-
-    fn from_str(word: &str) -> Result<Operation, String> {
-        let name = word.trim().to_lowercase().replace('-', "_");
-        let name = if name == "merge" {
-            Self::Merge.name()
-        } else {
-            &name
-        };
-        Self::ALL
-            .into_iter()
-            .find(|operation| operation.name() == name)
-            .ok_or_else(|| {
-                format!(
-                    "{word:?} is no command; use {}",
-                    Self::ALL.map(Self::name).join(", ")
-                )
-            })
-    }
-}
-
-impl TryFrom<String> for Operation {
-    type Error = String;
-
-    fn try_from(word: String) -> Result<Operation, String> {
-        word.parse()
-    }
-}
-
-/// The rules that a graph is built under, as they stand after the command.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Flags {
-    pub tokens: Option<u64>,
-    pub merged: bool,
-}
-
-impl fmt::Display for Flags {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.merged, self.tokens) {
-            (false, None) => write!(f, "plain"),
-            (true, None) => write!(f, "merged"),
-            (false, Some(tokens)) => write!(f, "{tokens} tokens"),
-            (true, Some(tokens)) => write!(f, "{tokens} tokens, merged"),
-        }
-    }
-}
-
-/// One command on an n×n board whose graph is d moves deep.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Trial {
-    pub operation: Operation,
-    pub flags: Flags,
-    pub n: u64,
-    pub d: u64,
-}
-
-impl Trial {
-    /// Adds the flags that `operation` sets or needs.
-    pub fn new(operation: Operation, n: u64, d: u64, mut flags: Flags) -> Trial {
-        match operation {
-            Operation::Merge => flags.merged = true,
-            Operation::MaximumTokens | Operation::Move => {
-                flags.tokens.get_or_insert(USUAL_TOKENS);
-            }
-            _ => {}
-        }
-        Trial {
-            operation,
-            flags,
-            n,
-            d,
-        }
-    }
-}
+use super::trial::{Flags, Trial};
+use crate::game::Movement;
+use crate::graph::{Count, StorageKind};
+use crate::script::hw8::Settings;
 
 /// What one case runs, whatever runs it.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Workload {
-    Trial(Trial),
-    /// A user's input, by its name.
-    Input(String),
+pub struct Workload {
+    pub subject: Subject,
+    pub choices: Choices,
+    /// Only where several numbers of threads are compared.
+    pub threads: Option<u64>,
 }
 
-impl Workload {
-    /// The trial, unless this is a whole input.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject {
+    Trial(Trial),
+    /// A user's input as a whole.
+    Input(InputName),
+    /// One command of it.
+    Step(InputName, Step),
+    Game(WholeGame),
+}
+
+/// The script options that change the work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Choices {
+    pub adjacent: bool,
+    pub paths: bool,
+}
+
+impl Choices {
+    pub fn of(settings: Settings) -> Choices {
+        Choices {
+            adjacent: settings.movement == Movement::Adjacent,
+            paths: settings.count == Count::Paths,
+        }
+    }
+
+    /// The value of `--movement`, unless that is the default.
+    pub fn movement(self) -> Option<&'static str> {
+        self.adjacent.then_some("adjacent")
+    }
+
+    /// The same for `--count`.
+    pub fn count(self) -> Option<&'static str> {
+        self.paths.then_some("paths")
+    }
+
+    /// As in `, adjacent`; empty for the defaults.
+    pub fn suffix(self) -> String {
+        let words = self.movement().into_iter().chain(self.count());
+        words.map(|word| format!(", {word}")).collect()
+    }
+}
+
+/// Which input a case is of. Two are the same if their NAMEs are, or, without those, their paths.
+#[derive(Clone, Debug)]
+pub struct InputName {
+    pub path: Arc<str>,
+    /// Absent in files from before it was recorded, and where two inputs of a run share one.
+    pub name: Option<Arc<str>>,
+}
+
+impl InputName {
+    fn key(&self) -> (&str, bool) {
+        let path = || self.path.trim_start_matches("./");
+        (
+            self.name.as_deref().unwrap_or_else(path),
+            self.name.is_some(),
+        )
+    }
+}
+
+impl Ord for InputName {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for InputName {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for InputName {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Eq for InputName {}
+
+/// A command's place in its input.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Step {
+    pub line: u64,
+    /// From 1, since a line may hold several commands.
+    pub number: u64,
+    pub command: String,
+}
+
+/// A sweep, or the solving, of a whole game.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct WholeGame {
+    pub solve: bool,
+    pub board: String,
+    pub flags: Flags,
+}
+
+impl Subject {
+    /// Its word in the `command` column.
+    pub fn command(&self) -> &str {
+        match self {
+            Subject::Trial(trial) => trial.operation.name(),
+            Subject::Input(_) => "input",
+            Subject::Step(_, step) => &step.command,
+            Subject::Game(WholeGame { solve: true, .. }) => "solve",
+            Subject::Game(_) => "sweep",
+        }
+    }
+
     pub fn trial(&self) -> Option<Trial> {
         match self {
-            Workload::Trial(trial) => Some(*trial),
-            Workload::Input(_) => None,
+            Subject::Trial(trial) => Some(*trial),
+            _ => None,
+        }
+    }
+
+    pub fn input(&self) -> Option<&InputName> {
+        match self {
+            Subject::Input(input) | Subject::Step(input, _) => Some(input),
+            _ => None,
+        }
+    }
+
+    pub fn step(&self) -> Option<&Step> {
+        match self {
+            Subject::Step(_, step) => Some(step),
+            _ => None,
+        }
+    }
+
+    pub fn game(&self) -> Option<&WholeGame> {
+        match self {
+            Subject::Game(game) => Some(game),
+            _ => None,
+        }
+    }
+
+    pub fn flags(&self) -> Option<Flags> {
+        let of_game = || self.game().map(|game| game.flags);
+        self.trial().map(|trial| trial.flags).or_else(of_game)
+    }
+}
+
+impl fmt::Display for Subject {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Subject::Trial(trial) => trial.fmt(f),
+            Subject::Input(input) => f.write_str(&input.path),
+            Subject::Step(input, step) => {
+                write!(f, "{}:{} {}", input.path, step.line, step.command)
+            }
+            Subject::Game(game) => {
+                write!(f, "{} {}", self.command(), game.board)?;
+                game.flags.append_to(f)
+            }
         }
     }
 }
 
 impl fmt::Display for Workload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Workload::Input(name) => f.write_str(name),
-            Workload::Trial(Trial {
-                operation,
-                flags,
-                n,
-                d,
-            }) => {
-                write!(f, "{} n={n} d={d}", operation.name())?;
-                if *flags == Flags::default() {
-                    Ok(())
-                } else {
-                    write!(f, " ({flags})")
-                }
-            }
-        }
+        write!(f, "{}{}", self.subject, self.choices.suffix())?;
+        self.threads
+            .map_or(Ok(()), |threads| write!(f, " threads={threads}"))
     }
 }
 
-/// What the `storage` column names: one of the three storages, or a program's label.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Label(pub String);
+/// What the `storage` column names: a storage, an engine, or a program's label.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Label(pub Arc<str>);
 
 impl Label {
-    /// The storages, slowest first, which is how tables read best.
-    pub const STORAGES: [&str; 3] = ["vec-list", "hash", "compact"];
-
-    /// Its place among [`Label::STORAGES`].
-    pub fn storage_rank(&self) -> Option<usize> {
-        Self::STORAGES.iter().position(|storage| *storage == self.0)
+    /// The storage of this name.
+    pub fn storage(&self) -> Option<StorageKind> {
+        (StorageKind::ALL.iter().copied()).find(|storage| storage.name() == &*self.0)
     }
 }
 
-impl Ord for Label {
-    fn cmp(&self, other: &Label) -> Ordering {
-        let rank = |label: &Label| label.storage_rank().unwrap_or(usize::MAX);
-        rank(self)
-            .cmp(&rank(other))
-            .then_with(|| self.0.cmp(&other.0))
-    }
-}
-
-impl PartialOrd for Label {
-    fn partial_cmp(&self, other: &Label) -> Option<Ordering> {
-        Some(self.cmp(other))
+impl From<&str> for Label {
+    fn from(name: &str) -> Label {
+        Label(name.into())
     }
 }
 

@@ -8,12 +8,10 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use clap::ValueEnum;
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Report;
-use super::section::{Part, Section};
-use super::selection::Selection;
+use super::section::Part;
 use crate::files::{read_file_within, write_atomically};
 use crate::table::{Format, markdown_safe};
 
@@ -109,16 +107,7 @@ impl Document {
     }
 
     fn region(&mut self, request: &str, report: &Report, folder: &Path) -> Result<String> {
-        let mut words = request.split_whitespace();
-        let name = words.next().unwrap_or_default();
-        let section = Section::from_str(name, true).map_err(|_| {
-            let known = Section::value_variants()
-                .iter()
-                .filter_map(Section::to_possible_value);
-            let known: Vec<String> = known.map(|value| value.get_name().to_owned()).collect();
-            anyhow!("{name:?} is no section; use {}", known.join(", "))
-        })?;
-        let parts = report.section(section, &Selection::parse(words)?);
+        let parts = report.parts(&request.parse()?);
         ensure!(
             !parts.is_empty(),
             "the CSV files hold nothing for `{request}`"

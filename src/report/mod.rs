@@ -1,81 +1,97 @@
 //! From CSV files to tables, plots and verdicts on complexity claims.
 //!
-//! A report is made of [`Section`]s, each a function of the measurements and a selection among
-//! them. The page, the text on stdout and the regions of a Markdown file all show those same parts.
+//! A report is made of sections, each a function of the measurements and a selection among them.
+//! The page, the text on stdout, `--table` and the regions of a Markdown file all show those same parts.
 
 pub mod changes;
-mod claims;
-mod expression;
-mod fit;
+mod chapters;
+mod figures;
 mod games;
+pub mod history;
 mod html;
+mod inputs;
 mod markdown;
+mod notation;
 mod performance;
+mod pictures;
 mod plot;
+mod rows;
 mod section;
 mod selection;
+mod summary;
 mod units;
 mod verdicts;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
-pub use claims::{Claim, Claims};
-pub use fit::{Finding, Verdict};
+use chapters::Chapter;
+pub use chapters::HEADLINE;
 pub use markdown::Document;
-use section::{Part, Section};
-use selection::Selection;
+pub use section::{Part, Request, Section};
 
+use crate::claims::{self, Claims, Finding, Judgement};
 use crate::files::write_atomically;
-use crate::measure::record::{self, Reader};
-use crate::measure::{Machine, Operation, Run};
-use crate::table::{Format, Table};
+use crate::measure::read::{self, Reader};
+use crate::measure::{Label, Measurements, Meta};
+use crate::table::Format;
+
+/// The name of the page in a report's folder.
+pub const PAGE: &str = "report.html";
 
 /// Measurements, and what they say of some claims.
 pub struct Report {
-    run: Run,
+    run: Measurements,
     games: games::Games,
-    machines: Vec<Machine>,
+    metas: Vec<Meta>,
     claims: Claims,
-    findings: Vec<Finding>,
-}
-
-/// A heading with what stands under it.
-struct Chapter {
-    title: String,
-    parts: Vec<Part>,
+    judgement: Judgement,
+    baseline: Option<Label>,
 }
 
 impl Report {
     /// Reads the CSV files at `paths`, each a file or a folder, and judges `claims`.
     pub fn read(paths: &[PathBuf], claims: Claims, reader: &mut Reader) -> Result<Report> {
-        let (mut run, mut games, mut machines) = (Run::new(), games::Games::default(), Vec::new());
+        let (mut run, mut games, mut metas) =
+            (Measurements::default(), games::Games::default(), Vec::new());
         for path in paths {
-            for file in record::csv_files(path)? {
+            for file in read::csv_files(path)? {
                 let sheet = reader.open(&file, &games::Games::columns())?;
                 if games.add(&sheet)? {
                     continue;
                 }
-                if file == *path || record::holds_measurements(&sheet) {
-                    reader.add(&sheet, &mut run)?;
-                    machines.extend(Machine::read_beside(&file));
-                } else {
-                    let file = file.display();
+                if file == *path || read::holds_measurements(&sheet) {
+                    metas.extend(reader.add(&sheet, &mut run)?);
+                } else if file.parent() == Some(path) {
+                    // Below the folder stand the tables of other verbs, such as the summary of `run`.
                     reader.warnings.push(format!(
-                        "{file} is not from bench, sweep or solve; left out"
+                        "{} is not from bench, sweep or solve; left out",
+                        file.display()
                     ));
                 }
             }
         }
-        let findings = fit::judge(&claims, &run);
+        let judgement = claims::judge(&claims, &run);
         Ok(Report {
             run,
             games,
-            machines,
+            metas,
             claims,
-            findings,
+            judgement,
+            baseline: None,
         })
+    }
+
+    /// Takes speed-ups over `label`, and not over the first in the files.
+    pub fn set_baseline(&mut self, label: Label) -> Result<()> {
+        ensure!(
+            self.run.labels.contains(&label),
+            "{}",
+            self.run.no_such_label(&label)
+        );
+        self.baseline = Some(label);
+        Ok(())
     }
 
     /// Whether the files held no rows.
@@ -85,17 +101,17 @@ impl Report {
 
     /// The verdict on each claim that has measurements.
     pub fn findings(&self) -> &[Finding] {
-        &self.findings
+        &self.judgement.findings
     }
 
-    /// The verdicts, for programs to read.
-    pub fn verdict_table(&self) -> Table {
-        verdicts::data_table(&self.findings)
+    /// What the claims speak of that has none.
+    pub fn unmeasured(&self) -> &[String] {
+        &self.judgement.unmeasured
     }
 
-    /// Writes `report.html` and the plots into `folder`, and returns the page's path.
+    /// Writes the page and the plots into `folder`, and returns the page's path.
     pub fn write(&self, folder: &Path) -> Result<PathBuf> {
-        let chapters = self.chapters();
+        let chapters = self.chapters(true);
         for part in chapters.iter().flat_map(|chapter| &chapter.parts) {
             if let Part::Plot(plot) = part {
                 write_atomically(
@@ -104,95 +120,29 @@ impl Report {
                 )?;
             }
         }
-        let page = folder.join("report.html");
-        write_atomically(&page, html::page(&chapters)?)?;
+        let page = folder.join(PAGE);
+        write_atomically(&page, html::page("noughts report", &chapters)?)?;
         Ok(page)
     }
 
-    /// All but the plots, as Markdown or as plain text.
+    /// All but the plots, in one of the formats for people.
     pub fn text(&self, format: Format) -> String {
-        let chapters = self.chapters().into_iter().map(|Chapter { title, parts }| {
-            let heading = match format {
-                Format::Markdown => format!("## {title}\n"),
-                _ => format!("{title}\n{}\n", "=".repeat(title.chars().count())),
-            };
-            let parts = parts.iter().filter_map(|part| part.text(format));
-            [heading]
-                .into_iter()
-                .chain(parts)
-                .collect::<Vec<_>>()
-                .join("\n")
-        });
-        chapters.collect::<Vec<_>>().join("\n")
-    }
-
-    /// The times of `create_graph` without merging or tokens, as the graph grows.
-    pub fn headline(&self) -> Table {
-        self.rows(&Selection::headline()).thinned().times()
-    }
-
-    /// A few sentences: the machine, how the storages compare, and the count of verdicts.
-    pub fn summary(&self) -> Vec<String> {
-        self.summary_parts()
-            .iter()
-            .filter_map(|part| part.text(Format::Table))
-            .collect()
-    }
-
-    fn summary_parts(&self) -> Vec<Part> {
-        use Section::*;
-        let (all, headline) = (Selection::default(), Selection::headline());
-        let sections = [
-            (Machine, &all),
-            (Crossover, &headline),
-            (Footprint, &headline),
-            (Tally, &all),
-        ];
-        sections
-            .iter()
-            .flat_map(|(section, selection)| self.section(*section, selection))
-            .collect()
-    }
-
-    fn chapters(&self) -> Vec<Chapter> {
-        use Section::*;
-        let chapter = |title: &str, selection: Selection, sections: &[Section]| {
-            let explained = sections.iter().flat_map(|&section| {
-                let parts = self.section(section, &selection);
-                let legend = section.legend().filter(|_| !parts.is_empty());
-                legend
-                    .map(|legend| Part::Text(legend.into()))
+        let chapters = self
+            .chapters(false)
+            .into_iter()
+            .map(|Chapter { title, parts }| {
+                let heading = match format {
+                    Format::Markdown => format!("## {title}\n"),
+                    Format::Latex => format!("\\section*{{{}}}\n", format.safe(&title)),
+                    _ => format!("{title}\n{}\n", "=".repeat(title.chars().count())),
+                };
+                let parts = parts.iter().filter_map(|part| part.text(format));
+                [heading]
                     .into_iter()
                     .chain(parts)
+                    .collect::<Vec<_>>()
+                    .join("\n")
             });
-            Chapter {
-                title: title.into(),
-                parts: explained.collect(),
-            }
-        };
-        let all = Selection::default;
-        let building = || all().command(Operation::CreateGraph);
-        let mut chapters = vec![Chapter {
-            title: "Summary".into(),
-            parts: self.summary_parts(),
-        }];
-        chapters.push(chapter(
-            "Building the graph",
-            Selection::headline(),
-            &[Headline],
-        ));
-        chapters.extend(Operation::ALL.map(|operation| {
-            let sections = [TimePlot, ClaimPlots, Claims, Times];
-            chapter(operation.name(), all().command(operation), &sections)
-        }));
-        chapters.extend([
-            chapter("Inputs", all(), &[Inputs]),
-            chapter("Memory", building(), &[Memory]),
-            chapter("Growth", building(), &[Growth]),
-            chapter("Merging", building(), &[Merging]),
-            chapter("Whole games", all(), &[Sweeps, Solutions]),
-        ]);
-        chapters.retain(|chapter| !chapter.parts.is_empty());
-        chapters
+        chapters.collect::<Vec<_>>().join("\n")
     }
 }

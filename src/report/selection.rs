@@ -2,9 +2,8 @@
 
 use anyhow::{Result, anyhow, bail, ensure};
 
-use super::claims::Claims;
-use super::fit::{Finding, Quantity};
-use crate::measure::{Depths, Flags, Label, Operation, Sizes, Trial};
+use crate::claims::{Claims, Finding, Quantity};
+use crate::measure::{Counter, Depths, Flags, Label, Operation, Played, Sizes, Subject, Trial};
 
 /// Conditions that must all hold. Each is met by any of its values, and by anything if it has none.
 #[derive(Clone, Debug, Default)]
@@ -16,8 +15,13 @@ pub struct Selection {
     quantities: Vec<String>,
     /// As `sweep` and `solve` tables name them.
     boards: Vec<String>,
-    sizes: Option<Sizes>,
-    depths: Option<Depths>,
+    pub sizes: Option<Sizes>,
+    pub depths: Option<Depths>,
+    played: Option<Played>,
+    /// Of the tables of Big-O bounds.
+    models: Vec<String>,
+    /// How many of a table's first rows are shown.
+    pub top: Option<usize>,
 }
 
 const RULES: [&str; 3] = ["plain", "merged", "tokens"];
@@ -44,8 +48,19 @@ impl Selection {
                 "board" => selection.boards = list,
                 "n" => selection.sizes = Some(values.parse().map_err(|e: String| anyhow!(e))?),
                 "d" => selection.depths = Some(values.parse().map_err(|e: String| anyhow!(e))?),
+                "played" => {
+                    selection.played = Some(values.parse().map_err(|e: String| anyhow!(e))?)
+                }
+                "model" => selection.models = list,
+                "top" => {
+                    selection.top = Some(
+                        values
+                            .parse()
+                            .map_err(|_| anyhow!("`top` is a number of rows"))?,
+                    )
+                }
                 _ => bail!(
-                    "{key:?} is unknown; use command, storage, grid, rules, of, board, n or d"
+                    "{key:?} is unknown; use command, storage, grid, rules, of, board, n, d, played, model or top"
                 ),
             }
         }
@@ -57,29 +72,33 @@ impl Selection {
         Ok(selection)
     }
 
-    /// `create_graph` on small boards, without merging or tokens.
-    pub fn headline() -> Selection {
-        Selection {
-            commands: vec![Operation::CreateGraph],
-            rules: vec![RULES[0].into()],
-            sizes: "1..5".parse().ok(),
-            ..Selection::default()
+    /// Whether `subject` is selected. An input has no board, depth or rules to select it by.
+    pub fn has(&self, subject: &Subject, claims: &Claims) -> bool {
+        match subject {
+            Subject::Trial(trial) => self.has_trial(*trial, claims),
+            Subject::Game(game) => {
+                self.commands.is_empty()
+                    && self.has_board(&game.board)
+                    && self.has_rules(game.flags)
+            }
+            Subject::Input(_) | Subject::Step(..) => allows(&self.commands, |command| {
+                command.name() == subject.command()
+            }),
         }
     }
 
-    /// Narrows the selection to one command.
-    pub fn command(self, operation: Operation) -> Selection {
-        Selection {
-            commands: vec![operation],
-            ..self
-        }
+    pub fn has_model(&self, name: &str) -> bool {
+        allows(&self.models, |model| model == name)
     }
 
-    /// Whether `trial` is selected.
-    pub fn has_trial(&self, trial: Trial, claims: &Claims) -> bool {
+    fn has_trial(&self, trial: Trial, claims: &Claims) -> bool {
         allows(&self.commands, |command| *command == trial.operation)
             && allows(&self.grids, |grid| claims.grid_contains(grid, trial))
             && self.has_rules(trial.flags)
+            && self
+                .played
+                .as_ref()
+                .is_none_or(|played| played.contains(trial.played))
             && self
                 .sizes
                 .as_ref()
@@ -102,7 +121,7 @@ impl Selection {
 
     /// Whether the storage or program `label` is selected.
     pub fn has_label(&self, label: &Label) -> bool {
-        allows(&self.storages, |storage| *storage == label.0)
+        allows(&self.storages, |storage| **storage == *label.0)
     }
 
     /// Whether the board of this name is selected.
@@ -112,15 +131,17 @@ impl Selection {
 
     /// Whether `finding` is selected.
     pub fn has_finding(&self, finding: &Finding) -> bool {
-        let quantity = if finding.quantity == Quantity::Memory {
-            "memory"
-        } else {
-            "work"
-        };
-        allows(&self.commands, |command| *command == finding.operation)
-            && allows(&self.grids, |grid| *grid == finding.grid)
-            && allows(&self.quantities, |name| name == quantity)
-            && self.has_label(&finding.label)
+        let topic = &finding.topic;
+        let is_work = matches!(
+            topic.quantity,
+            Quantity::CpuTime | Quantity::Counter(Counter::Instructions)
+        );
+        allows(&self.commands, |command| *command == topic.operation)
+            && allows(&self.grids, |grid| *grid == topic.grid)
+            && allows(&self.quantities, |name| {
+                name == topic.quantity.name() || (is_work && name == "work")
+            })
+            && self.has_label(&topic.label)
     }
 }
 

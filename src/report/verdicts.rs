@@ -2,25 +2,21 @@
 
 use std::collections::BTreeMap;
 
-use super::fit::{Finding, Point, Quantity, Verdict};
-use super::plot::{Plot, Series, Unit};
-use super::units;
-use crate::measure::{Label, statistics};
-use crate::table::{Table, Value, row};
+use super::figures::{Cell, Column, Figures, Unit, cells, plain};
+use super::pictures::point_label;
+use super::plot::{Axis, Dot, Line, Plot, Scale, Series};
+use super::rows::{colour, heading};
+use crate::claims::{self, Direction, Finding, Verdict};
+use crate::measure::Checked;
+use crate::statistics::Interval;
+use crate::table::Value;
 
 /// In one section. The tables still show every verdict.
 const MOST_PLOTS: usize = 24;
 
-fn reason(verdict: Verdict) -> Option<&'static str> {
-    match verdict {
-        Verdict::Inconclusive(reason) => Some(reason),
-        _ => None,
-    }
-}
-
-/// One figure to a cell, for programs to read.
-pub fn data_table(findings: &[Finding]) -> Table {
-    let mut table = Table::new([
+/// Everything, for programs to read.
+pub fn data_table(findings: &[&Finding]) -> Figures {
+    let names = [
         "command",
         "storage",
         "grid",
@@ -30,164 +26,202 @@ pub fn data_table(findings: &[Finding]) -> Table {
         "exponent",
         "exponent_low",
         "exponent_high",
-        "time_exponent",
-        "verdict",
-        "reason",
+    ];
+    let mut table = Figures::new(plain(
+        &[
+            &names[..],
+            &["time_exponent", "verdict", "reason", "formula"],
+        ]
+        .concat(),
+    ));
+    table.columns.extend([
+        Unit::Share.column("worst_error"),
+        Unit::Share.column("held_out_error"),
     ]);
+    table
+        .columns
+        .extend(plain(&["read_as", "evidence", "checked"]));
     let decimal = |number: Option<f64>| number.map(|number| Value::Decimal(number, 3));
     for finding in findings {
-        table.push(row![
-            finding.operation.name(),
-            finding.label.to_string(),
-            finding.grid.as_str(),
-            finding.quantity.name(),
-            finding.expression.to_string(),
+        let (topic, formula) = (&finding.topic, finding.formula.as_ref());
+        let is_open = finding.verdict == Verdict::Inconclusive;
+        let error =
+            |error: Option<f64>| Cell::number(error.map(|error| (error * 1e6).round() / 1e6));
+        table.rows.push(cells![
+            topic.operation.name(),
+            topic.label.to_string(),
+            topic.grid.as_str(),
+            topic.quantity.name(),
+            topic.expression.written.as_str(),
             finding.points.len(),
-            decimal(finding.exponent.map(|fit| fit.estimate)),
+            decimal(finding.exponent.map(|fit| fit.value)),
             decimal(finding.exponent.map(|fit| fit.low)),
             decimal(finding.exponent.map(|fit| fit.high)),
-            decimal(finding.time_exponent.map(|fit| fit.estimate)),
+            decimal(finding.time_exponent.map(|fit| fit.value)),
             finding.verdict.name(),
-            reason(finding.verdict),
+            is_open.then_some(finding.reason.as_str()),
+            formula.map(|formula| formula.text.as_str()),
+            error(formula.map(|formula| formula.worst_error)),
+            error(formula.and_then(|formula| formula.held_out_error)),
+            topic.expression.term.to_string(),
+            (!is_open).then_some(finding.reason.as_str()),
+            finding.checked.map(Checked::name),
         ]);
     }
     table
 }
 
-/// For people. The command has a column only if there are several.
-pub fn table(findings: &[&Finding]) -> Table {
-    let hidden = usize::from(
-        findings
-            .windows(2)
-            .all(|pair| pair[0].operation == pair[1].operation),
-    );
-    let columns = [
-        "command",
-        "storage",
-        "claim",
-        "grid",
-        "points",
-        "exponent (95%)",
-        "on time",
-        "verdict",
-    ];
-    let mut table = Table::new(columns.into_iter().skip(hidden));
-    for finding in findings {
-        let verdict = finding.verdict.name();
-        let mut cells = row![
-            finding.operation.name(),
-            finding.label.to_string(),
-            format!("{}: {}", finding.quantity.name(), finding.expression),
-            finding.grid.as_str(),
-            finding.points.len(),
-            finding.exponent.map(units::interval),
-            finding
-                .time_exponent
-                .map(|fit| Value::Decimal(fit.estimate, 2)),
-            reason(finding.verdict).map_or(verdict.into(), |why| format!("{verdict}: {why}")),
+/// The columns that name a finding, and its cells. The command is shown only if there are several.
+fn named(
+    findings: &[&Finding],
+    columns: Vec<Column>,
+    own: impl Fn(&Finding) -> Option<Vec<Cell>>,
+) -> Figures {
+    let is_one = findings
+        .windows(2)
+        .all(|pair| pair[0].topic.operation == pair[1].topic.operation);
+    let command = if is_one {
+        Column::hidden("command")
+    } else {
+        Unit::Plain.column("command")
+    };
+    let mut table =
+        Figures::new([vec![command], plain(&["storage", "grid", "of"]), columns].concat());
+    for (finding, own) in findings
+        .iter()
+        .filter_map(|finding| Some((finding, own(finding)?)))
+    {
+        let topic = &finding.topic;
+        let names = cells![
+            topic.operation.name(),
+            heading(&topic.label, finding.checked),
+            topic.grid.as_str(),
+            topic.quantity.name()
         ];
-        table.push(cells.split_off(hidden));
+        table.rows.push([names, own].concat());
     }
     table
 }
 
-/// How many claims got each verdict, in words.
-pub fn tally(findings: &[&Finding]) -> String {
-    let verdicts = [
-        Verdict::Tight,
-        Verdict::UpperBound,
-        Verdict::Refuted,
-        Verdict::Inconclusive(""),
+/// Each claim as it was read, with its verdict and the reason.
+pub fn table(findings: &[&Finding]) -> Figures {
+    named(
+        findings,
+        plain(&["claim", "points", "verdict", "why"]),
+        |finding| {
+            let claim = finding.topic.expression.term.to_string();
+            Some(cells![
+                claim,
+                finding.points.len(),
+                finding.verdict.name(),
+                finding.reason.as_str()
+            ])
+        },
+    )
+}
+
+/// The formulas of the tight claims; that of any other would predict nothing.
+pub fn formulas(findings: &[&Finding]) -> Figures {
+    let columns = vec![
+        Unit::Plain.column("formula"),
+        Unit::Share.column("worst error"),
+        Unit::Share.column("held out"),
     ];
-    let counts = verdicts.map(Verdict::name).map(|name| {
+    named(findings, columns, |finding| {
+        let formula = finding
+            .formula
+            .as_ref()
+            .filter(|_| finding.verdict == Verdict::Tight)?;
+        Some(cells![
+            formula.text.as_str(),
+            Cell::Number(formula.worst_error),
+            Cell::number(formula.held_out_error)
+        ])
+    })
+}
+
+/// How many claims got each verdict, in words.
+pub fn tally(findings: &[&Finding]) -> Option<String> {
+    let counts = Verdict::ALL.map(|verdict| {
         let count = findings
             .iter()
-            .filter(|finding| finding.verdict.name() == name)
+            .filter(|finding| finding.verdict == verdict)
             .count();
-        format!("{count} {name}")
+        format!("{count} {}", verdict.name())
     });
-    format!("Verdicts on the claims: {}.", counts.join(", "))
+    (!findings.is_empty()).then(|| format!("Verdicts on the claims: {}.", counts.join(", ")))
 }
 
-/// A storage keeps its colour from plot to plot; programs take the others in turn.
-pub fn colour(label: &Label, place: usize) -> usize {
-    label
-        .storage_rank()
-        .unwrap_or(Label::STORAGES.len() + place)
-}
-
-/// A plot for each command, grid and quantity, with the first claim on each storage.
+/// A plot for each command, grid and quantity. Where a storage has several claims there, each further
+/// one goes to a further plot.
 pub fn plots(findings: &[&Finding]) -> Vec<Plot> {
-    let mut groups: BTreeMap<_, BTreeMap<&Label, &Finding>> = BTreeMap::new();
+    let (mut groups, mut seen) = (
+        BTreeMap::<_, Vec<&Finding>>::new(),
+        BTreeMap::<_, usize>::new(),
+    );
     for &finding in findings.iter().filter(|finding| finding.points.len() >= 2) {
-        let group = groups
-            .entry((finding.operation, finding.quantity, &finding.grid))
-            .or_default();
-        group.entry(&finding.label).or_insert(finding);
+        let topic = &finding.topic;
+        let key = (topic.operation, topic.quantity, &topic.grid);
+        let earlier = seen.entry((key, &topic.label)).or_default();
+        groups.entry((key, *earlier)).or_default().push(finding);
+        *earlier += 1;
     }
     let plots = groups
         .into_iter()
-        .map(|((operation, quantity, grid), by_label)| {
-            let mut points = by_label.values().flat_map(|finding| &finding.points);
-            let depth = points.next().map(|point| point.trial.d);
-            let by_side = points.all(|point| Some(point.trial.d) == depth);
+        .map(|(((operation, quantity, grid), earlier), findings)| {
             let (command, cost) = (operation.name(), quantity.name());
-            let (y_label, unit) = match quantity {
-                Quantity::Work => ("counted steps", Unit::Steps),
-                Quantity::CpuTime => ("CPU time less start-up", Unit::Nanoseconds),
-                Quantity::Memory => ("heap held by the graph", Unit::Bytes),
+            let number = if earlier > 0 {
+                format!("-{}", earlier + 1)
+            } else {
+                String::new()
             };
             Plot {
-                name: format!("{command}-{cost}-{grid}"),
-                title: format!("{command}: {cost}, {grid}"),
-                x_label: if by_side {
-                    "n (curves: the claims)"
-                } else {
-                    "links (curves: the claims)"
-                },
-                y_label,
-                unit,
-                series: (0..)
-                    .zip(by_label.values())
-                    .map(|(at, f)| series(f, at, by_side))
+                name: format!("{command}-{cost}-{grid}{number}"),
+                title: format!("{command}: {cost} ÷ claim, {grid}"),
+                x: Axis::new("V + E + n² (solid: deeper, dashed: wider)", Scale::Count),
+                y: Axis::new(format!("{cost} ÷ claim"), Scale::Ratio),
+                series: findings
+                    .iter()
+                    .enumerate()
+                    .map(|(place, finding)| series(finding, place))
                     .collect(),
+                marks: Vec::new(),
             }
         });
     plots.take(MOST_PLOTS).collect()
 }
 
-/// A claim holds up to a constant, so its curve is moved to pass through the middle of the points.
-fn series(finding: &Finding, place: usize, by_side: bool) -> Series {
-    let x = |point: &Point| {
-        if by_side {
-            point.trial.n as f64
-        } else {
-            point.links as f64
-        }
+/// The ratio at each point, and a line along each series that a verdict follows.
+fn series(finding: &Finding, place: usize) -> Series {
+    let (topic, points) = (&finding.topic, &finding.points);
+    let all = claims::Series::all(points);
+    let line = |series: &claims::Series| Line {
+        points: series
+            .places
+            .iter()
+            .map(|&at| (points[at].size, points[at].ratio()))
+            .collect(),
+        is_dashed: series.direction == Direction::Wider,
     };
-    let offsets: Vec<f64> = finding
-        .points
-        .iter()
-        .map(|p| (p.measured / p.claimed).ln())
-        .collect();
-    let constant = statistics::mean(&offsets).exp();
+    let dot = |(at, point): (usize, &claims::Point)| Dot {
+        x: point.size,
+        y: Interval::around(point.ratio(), point.cost.noise / point.claimed),
+        noisy: false,
+        label: if place == 0 && all.iter().any(|series| series.last() == at) {
+            point_label(point.trial)
+        } else {
+            String::new()
+        },
+    };
+    let label = format!(
+        "{}: {}, {}",
+        heading(&topic.label, finding.checked),
+        topic.expression.term,
+        finding.verdict.name()
+    );
     Series {
-        label: format!(
-            "{}: {}, {}",
-            finding.label,
-            finding.expression,
-            finding.verdict.name()
-        ),
-        colour: colour(&finding.label, place),
-        points: finding
-            .points
-            .iter()
-            .map(|point| (x(point), point.measured))
-            .collect(),
-        claimed: finding
-            .points
-            .iter()
-            .map(|point| (x(point), constant * point.claimed))
-            .collect(),
+        dots: points.iter().enumerate().map(dot).collect(),
+        lines: all.iter().map(line).collect(),
+        ..Series::new(label, colour(&topic.label, place))
     }
 }

@@ -5,20 +5,23 @@
 
 mod number;
 
-use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use csv::StringRecord;
+use num_bigint::BigUint;
+use rustc_hash::FxHashMap;
 
 use crate::files::read_file_within;
+use crate::script::decode_lines;
 use number::DecimalMark;
 
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title and notes above the header may take this many rows.
 const HEADER_WITHIN: usize = 30;
-/// Columns are found by a search of their names, so their number is kept small.
 const MOST_COLUMNS: usize = 256;
+/// Digits; the positions of 32×32 have 488.
+const LONGEST_COUNT: usize = 1000;
 
 /// A decoded CSV file whose header has been found.
 pub struct Sheet {
@@ -27,27 +30,29 @@ pub struct Sheet {
     delimiter: u8,
     header_row: usize,
     columns: Vec<String>,
+    /// The first place of each name in `columns`.
+    places: FxHashMap<String, usize>,
     decimal_mark: DecimalMark,
 }
 
 impl Sheet {
-    /// Reads `path`, taking its size off `allowance`. The header is the early row that has the
-    /// most of the `known` column names.
-    pub fn open(path: &Path, known: &[&str], allowance: &mut u64) -> Result<Sheet> {
-        let bytes = read_file_within(path, *allowance)?.ok_or_else(|| {
+    /// Reads `path` within `memory` bytes. The header is the early row that has the most of the
+    /// `known` column names, or else the first.
+    pub fn open(path: &Path, known: &[&str], memory: u64) -> Result<Sheet> {
+        // The bytes and the text are held together while they are decoded.
+        let bytes = read_file_within(path, memory / 2)?.ok_or_else(|| {
             anyhow!(
                 "{} is too large for the memory budget; raise --max-memory",
                 path.display()
             )
         })?;
-        *allowance -= bytes.len() as u64;
         if bytes.starts_with(b"PK\x03\x04") {
             bail!(
                 "{} is a workbook or a zip file; save it as CSV",
                 path.display()
             );
         }
-        Ok(Sheet::from_text(path, decode(&bytes), known))
+        Ok(Sheet::from_text(path, decode_lines(&bytes), known))
     }
 
     fn from_text(path: &Path, text: String, known: &[&str]) -> Sheet {
@@ -60,7 +65,8 @@ impl Sheet {
                     .iter()
                     .filter(|name| names.iter().any(|n| n == *name))
                     .count();
-                if found > most {
+                let is_first = row == 0 && most == 0 && names.len() > columns.len();
+                if found > most || is_first {
                     (most, delimiter, header_row, columns) = (found, candidate, row, names);
                 }
             }
@@ -82,9 +88,29 @@ impl Sheet {
             text,
             delimiter,
             header_row,
+            places: columns
+                .iter()
+                .cloned()
+                .zip(0..columns.len())
+                .rev()
+                .collect(),
             columns,
             decimal_mark,
         }
+    }
+
+    /// The names in the header, as [`column_name`] writes them.
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The memory that it holds.
+    pub fn bytes(&self) -> u64 {
+        self.text.len() as u64
     }
 
     /// How many of `names` are columns.
@@ -149,7 +175,7 @@ impl Sheet {
     }
 
     fn index_of(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column == name)
+        self.places.get(name).copied()
     }
 }
 
@@ -178,9 +204,25 @@ impl Row<'_> {
         })
     }
 
+    /// The cell as a whole number of any length, or `None` if it is empty.
+    pub fn count(&self, column: &str) -> Result<Option<BigUint>> {
+        match self.text(column) {
+            digits
+                if digits.len() <= LONGEST_COUNT
+                    && let Ok(exact) = digits.parse() =>
+            {
+                Ok(Some(exact))
+            }
+            _ => Ok(self.whole(column)?.map(BigUint::from)),
+        }
+    }
+
     /// The cell as a number that may have a fraction, or `None` if it is empty.
     pub fn decimal(&self, column: &str) -> Result<Option<f64>> {
-        self.parse(column, "a number from 0", number::decimal)
+        let mark = self.sheet.decimal_mark;
+        self.parse(column, "a number from 0", |cell| {
+            number::fraction(cell, mark)
+        })
     }
 
     /// The cell as a Boolean, in the words of the common spreadsheet locales.
@@ -254,22 +296,6 @@ impl Row<'_> {
     }
 }
 
-/// Text with `\n` for every line end, so that line numbers hold.
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding = match bytes {
-        [first, 0, _, 0, ..] if *first != 0 => encoding_rs::UTF_16LE,
-        [0, second, 0, ..] if *second != 0 => encoding_rs::UTF_16BE,
-        _ if std::str::from_utf8(bytes).is_ok() => encoding_rs::UTF_8,
-        _ => encoding_rs::WINDOWS_1252,
-    };
-    // A byte order mark overrides the guess.
-    let text: Cow<str> = encoding.decode(bytes).0;
-    text.trim_end_matches('\x1a')
-        .replace("\r\r\n", "\n")
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-}
-
 /// Reading valid UTF-8 from memory with rows of any length cannot fail.
 fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
     csv::ReaderBuilder::new()
@@ -281,7 +307,8 @@ fn records(text: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
         .map_while(Result::ok)
 }
 
-fn column_name(cell: &str) -> String {
+/// A heading as columns are looked up: in lower case, with `_` for a space or a hyphen.
+pub fn column_name(cell: &str) -> String {
     let padding = |c: char| c.is_whitespace() || matches!(c, '\u{feff}' | '"');
     cell.trim_matches(padding)
         .to_lowercase()
@@ -295,7 +322,7 @@ mod tests {
     fn sheet(text: &str) -> Sheet {
         Sheet::from_text(
             Path::new("t.csv"),
-            decode(text.as_bytes()),
+            decode_lines(text.as_bytes()),
             &["nodes", "mean"],
         )
     }

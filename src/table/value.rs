@@ -2,8 +2,7 @@
 
 use num_bigint::BigUint;
 
-use super::text::group_digits;
-use super::{grouped, printable};
+use crate::error::text::{group_digits, grouped, printable};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
@@ -27,6 +26,16 @@ macro_rules! row {
 pub(crate) use row;
 
 impl Value {
+    /// A number with at least six significant digits.
+    pub fn significant(number: f64) -> Value {
+        let whole_digits = if number == 0.0 {
+            6.0
+        } else {
+            number.abs().log10().floor() + 1.0
+        };
+        Self::Decimal(number, (6.0 - whole_digits).clamp(0.0, 30.0) as usize)
+    }
+
     pub(super) fn is_number(&self) -> bool {
         matches!(
             self,

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::text::formula_safe;
-use super::{Value, markdown_safe};
+use super::{Value, latex_safe, markdown_safe, printable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -17,6 +17,24 @@ pub enum Format {
     Json,
     /// A table for a README or a pull request
     Markdown,
+    /// A tabular for a paper; it needs the booktabs package
+    Latex,
+}
+
+impl Format {
+    /// Whether it is read by people, and not parsed by programs.
+    pub fn is_for_people(self) -> bool {
+        !matches!(self, Self::Csv | Self::Json)
+    }
+
+    /// `text` as a line or a cell of this format shows it.
+    pub fn safe(self, text: &str) -> String {
+        match self {
+            Self::Markdown => markdown_safe(text),
+            Self::Latex => latex_safe(text),
+            _ => printable(text).into_owned(),
+        }
+    }
 }
 
 /// A whole table in memory.
@@ -36,6 +54,34 @@ impl Table {
 
     pub fn push(&mut self, row: Vec<Value>) {
         self.rows.push(row);
+    }
+
+    /// Without the columns that no row fills.
+    pub fn without_empty_columns(self) -> Self {
+        let is_filled = |&at: &usize| {
+            self.rows
+                .iter()
+                .any(|row| row.get(at).is_some_and(|cell| *cell != Value::Empty))
+        };
+        self.picked(
+            &(0..self.columns.len())
+                .filter(is_filled)
+                .collect::<Vec<_>>(),
+        )
+    }
+
+    /// With the columns at these places, in this order.
+    pub fn picked(&self, places: &[usize]) -> Self {
+        let pick = |row: &Vec<Value>| {
+            places
+                .iter()
+                .filter_map(|&at| row.get(at).cloned())
+                .collect()
+        };
+        Self {
+            columns: places.iter().map(|&at| self.columns[at].clone()).collect(),
+            rows: self.rows.iter().map(pick).collect(),
+        }
     }
 
     pub fn write(&self, out: impl Write, format: Format) -> io::Result<()> {
@@ -76,7 +122,7 @@ impl<W: Write> TableWriter<W> {
                 .map(|name| name.as_ref().to_owned())
                 .collect(),
             layout: vec![(if format == Format::Markdown { 3 } else { 0 }, false); columns.len()],
-            waiting: matches!(format, Format::Table | Format::Markdown).then(Vec::new),
+            waiting: format.is_for_people().then(Vec::new),
             started: false,
         };
         writer.widen(&writer.header());
@@ -110,8 +156,10 @@ impl<W: Write> TableWriter<W> {
         if !self.started {
             self.start()?;
         }
-        if self.format == Format::Json {
-            self.out.write_all(b"\n]\n")?;
+        match self.format {
+            Format::Json => self.out.write_all(b"\n]\n")?,
+            Format::Latex => self.out.write_all(b"\\bottomrule\n\\end{tabular}\n")?,
+            _ => {}
         }
         self.out.flush()?;
         Ok(self.out)
@@ -125,10 +173,7 @@ impl<W: Write> TableWriter<W> {
     }
 
     fn shown(&self, value: &Value) -> String {
-        match self.format {
-            Format::Markdown => markdown_safe(&value.readable()),
-            _ => value.readable(),
-        }
+        self.format.safe(&value.readable())
     }
 
     fn widen(&mut self, row: &[Value]) {
@@ -145,6 +190,13 @@ impl<W: Write> TableWriter<W> {
         match self.format {
             Format::Json => self.out.write_all(b"["),
             Format::Csv => self.write_csv(&self.header()),
+            Format::Latex => {
+                let side = |&(_, numeric): &(usize, bool)| if numeric { 'r' } else { 'l' };
+                let sides: String = self.layout.iter().map(side).collect();
+                writeln!(self.out, "\\begin{{tabular}}{{{sides}}}\n\\toprule")?;
+                self.write_aligned(&self.header())?;
+                writeln!(self.out, "\\midrule")
+            }
             Format::Table | Format::Markdown => {
                 self.write_aligned(&self.header())?;
                 let rules = self.layout.iter().map(|&(width, numeric)| {
@@ -167,7 +219,7 @@ impl<W: Write> TableWriter<W> {
         }
         match self.format {
             Format::Csv => self.write_csv(row),
-            Format::Table | Format::Markdown => self.write_aligned(row),
+            Format::Table | Format::Markdown | Format::Latex => self.write_aligned(row),
             Format::Json => {
                 let fields: Vec<String> = (self.header().iter().zip(row))
                     .map(|(name, value)| format!("{}: {}", name.json(), value.json()))
@@ -210,6 +262,7 @@ impl<W: Write> TableWriter<W> {
     fn write_line(&mut self, cells: &[String]) -> io::Result<()> {
         match self.format {
             Format::Markdown => writeln!(self.out, "| {} |", cells.join(" | ")),
+            Format::Latex => writeln!(self.out, r"{} \\", cells.join(" & ")),
             _ => writeln!(self.out, "{}", cells.join("  ").trim_end()),
         }
     }
@@ -243,6 +296,15 @@ mod tests {
         ]);
         assert_eq!(parsed, expected);
         assert_eq!(Table::new(["a"]).render(Format::Json), "[\n]\n");
+    }
+
+    #[test]
+    fn latex_is_one_tabular() {
+        let latex = sample().render(Format::Latex);
+        let lines: Vec<&str> = latex.lines().collect();
+        assert_eq!(lines[..2], [r"\begin{tabular}{lrl}", r"\toprule"]);
+        assert!(lines[2].contains(r"& peak\_nodes &") && lines[2].ends_with(r"\\"));
+        assert_eq!(lines[6..], [r"\bottomrule", r"\end{tabular}"]);
     }
 
     #[test]

@@ -7,3 +7,4 @@ mod examples;
 mod help;
 mod links;
 mod page;
+mod recipes;

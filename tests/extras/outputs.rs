@@ -21,6 +21,7 @@ const WRITERS: &[(&str, &[&str])] = &[
     ("generate --out out --cases 1 --topics sheet10 --force", &["out/sheet10/001-row.in"]),
     ("bench --sizes 3 --depths 1 --samples 1 --out a.csv", &["a.csv", "a.csv.meta.json"]),
     ("report runs", &["runs/report.html"]),
+    ("trend runs --out out", &["out/trend.html"]),
     ("analyze in --out out", &["out/outputs/game.out", "out/outputs/summary.csv"]),
 ];
 
@@ -36,6 +37,9 @@ const PRINTERS: &[&str] = &[
     "bench --sizes 3 --depths 1 --samples 1",
     "compare runs/bench.csv runs/bench.csv",
     "report runs",
+    "report runs --table totals",
+    "trend runs",
+    "fit runs/bench.csv --y time_ns --x comparisons",
     "dice unbeatable",
     "play",
     "completions bash",
@@ -48,10 +52,9 @@ fn folder_with_inputs() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("in/game.in", GAME);
     scratch.write("in/wrong.txt", "new_board 3\nplace o 0 0\n");
-    scratch.write(
-        "runs/bench.csv",
-        fs::read(data("baseline/bench.csv")).unwrap(),
-    );
+    for run in ["runs/bench.csv", "runs/later.csv"] {
+        scratch.write(run, fs::read(data("baseline/bench.csv")).unwrap());
+    }
     scratch
 }
 
@@ -189,6 +192,8 @@ const ODD_NAMES: &[(&str, i32)] = &[
     ("report $n.runs --claims $n.absent", 2),
     ("report $n.runs --update $n.absent", 2),
     ("report $n.runs", 0),
+    ("trend $n.runs --out $n.out", 4),
+    ("fit $n.runs/$n.csv --y time_ns --x $n", 2),
     ("analyze $n.absent --out $n.out", 2),
     ("sweep $n", 2),
     ("count $n", 2),

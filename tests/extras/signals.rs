@@ -29,6 +29,8 @@ const JOBS: &[(&str, &str, &[&str])] = &[
     ("analyze games --out out --full", "out/outputs/summary.csv", &["out/sweep.csv", "out/bench.csv", "out/report.html"]),
     ("dice simulate fair fair --rounds 1000000000", "", &[]),
     ("play", "", &[]),
+    ("fit - --y cost --x size", "", &[]),
+    ("trend - --out out", "", &["out/trend.html"]),
 ];
 
 /// Answers a game of three rows. On any other it waits, beside a child that has left its session.

@@ -21,7 +21,7 @@ fn the_main_job_runs_in_an_empty_folder() {
     assert_eq!(verdicts.only("verdict=inconclusive").rows, []);
     assert_eq!(
         verdicts
-            .only("storage=vec-list grid=deep claim=E*V")
+            .only("storage=vec-list grid=deep quantity=work")
             .column("verdict"),
         ["tight"]
     );
@@ -68,4 +68,58 @@ fn the_main_job_keeps_within_a_tight_limit_on_addresses() {
     );
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     assert!(ran.stdout.ends_with("analysis/report.html\n"), "{ran:?}");
+}
+
+/// The small budget skips most of the fixed grid.
+const QUICKLY: &str = "--out results --max-memory 3MB";
+
+#[test]
+fn the_dear_input_and_its_line_lead_the_terminal_and_the_page() {
+    let scratch = Scratch::new();
+    for number in 0..50 {
+        scratch.write(
+            format!("mine/t{number}.txt"),
+            "new_board 3\ncreate_graph 1\n",
+        );
+    }
+    scratch.write("mine/t7.txt", "new_board 3\nplace o 0 0\n");
+    scratch.write(
+        "mine/t23.txt",
+        "new_board 3\n\ncreate_graph 9\nnew_board 2\n",
+    );
+    let stdout = scratch.expect(&format!("analyze mine {QUICKLY}"), 0).stdout;
+    let page = scratch.read("results/report.html");
+    let first_screen = stdout.lines().take(12).collect::<String>();
+    for top in [&first_screen, page.split_once("<table>").unwrap().0] {
+        for fact in [
+            "create_graph at mine/t23.txt:3",
+            "5,478 nodes",
+            "refused in 1 input: mine/t7.txt",
+        ] {
+            assert!(top.contains(fact), "{fact}: {top}");
+        }
+    }
+    assert_eq!(
+        scratch.csv("report results --table totals").column("cases"),
+        ["50"; 4]
+    );
+}
+
+#[test]
+fn of_many_inputs_the_dearest_and_a_sample_are_timed() {
+    let scratch = Scratch::new();
+    for number in 0..400 {
+        let depth = if number == 321 { 6 } else { 0 };
+        scratch.write(
+            format!("mine/t{number}.txt"),
+            format!("new_board 3 create_graph {depth}"),
+        );
+    }
+    let stdout = scratch.expect(&format!("analyze mine {QUICKLY}"), 0).stdout;
+    assert!(
+        stdout.contains("All 400 inputs were run")
+            && stdout.contains("dearest input is mine/t321.txt"),
+        "{stdout}"
+    );
+    assert!(scratch.csv("report results --table inputs").rows.len() <= 200);
 }

@@ -57,7 +57,7 @@ fn counts_do_not_depend_on_the_threads() {
         let cases = "--sizes 4 --depths 5 --storage hash,compact --commands create_graph,place";
         Scratch::new()
             .csv(&format!("bench {cases} --samples 1 -j {jobs}"))
-            .without("time_ns")
+            .without_times()
     };
     assert_eq!(bench(1), bench(4));
 }
@@ -84,7 +84,7 @@ fn a_case_that_is_too_large_or_too_slow_does_not_stop_the_run() {
 fn shards_together_are_the_whole_run() {
     let scratch = Scratch::new();
     let bench = "bench --sizes 3 --depths 1..2 --samples 1";
-    let rows = |name: &str| Csv::parse(&scratch.read(name)).without("time_ns").rows;
+    let rows = |name: &str| Csv::parse(&scratch.read(name)).without_times().rows;
     scratch.expect(&format!("{bench} --out whole/all.csv"), 0);
     let mut together = Vec::new();
     for k in 1..=3 {
@@ -132,7 +132,7 @@ fn whole_inputs_are_cases() {
         scratch
             .expect("bench in --out in/script.txt", 2)
             .stderr
-            .contains("one of the inputs")
+            .contains("is an input")
     );
 }
 
@@ -170,7 +170,7 @@ fn bad_options_are_usage_errors() {
         ("--samples 0", "--samples"),
         ("--budget soon", "--budget"),
         ("--sizes 1..32 --depths 1..64 --tokens 1..64", "cases"),
-        ("--program a=x --program a=y", "twice"),
+        ("--program a=true --program a=false", "twice"),
         ("x.txt --sizes 3", "--sizes"),
     ] {
         let stderr = Scratch::new().expect(&format!("bench {options}"), 2).stderr;
@@ -193,4 +193,128 @@ fn finished_rows_survive_an_interruption() {
         130,
     );
     assert_eq!(Csv::parse(&scratch.read("a.csv")).column("d"), ["1", "1"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_run_that_was_killed_or_interrupted_goes_on_where_it_stopped() {
+    for signal in ["KILL", "INT"] {
+        let scratch = Scratch::new();
+        // It stops the run once, at the third workload, and notes each one that it is timed on.
+        scratch.write(
+            "p.sh",
+            format!(
+                "case $(xargs) in *'7 create_graph 2') if [ ! -e stopped ]; then touch stopped; \
+                 kill -{signal} $(cat pid); sleep 30; fi;; *'7 create_graph'*) echo >> timed;; esac\n"
+            ),
+        );
+        let bench = |options: &str| {
+            let line = "echo $$ > pid; exec \"$0\" bench --storage compact --program 'p=sh p.sh' \
+                --commands create_graph --sizes 7 --samples 1";
+            let mut shell = assert_cmd::Command::new("sh");
+            crate::common::ran(shell.current_dir(scratch.path("")).args([
+                "-c",
+                &format!("{line} {options}"),
+                env!("CARGO_BIN_EXE_noughts"),
+            ]))
+        };
+        assert_ne!(bench("--depths 0..3 --out a.csv").code, Some(0));
+        assert_eq!(scratch.path("a.csv.journal").exists(), signal == "KILL");
+        let refused = bench("--depths 0..4 --out a.csv --resume");
+        assert!(
+            refused.code == Some(2) && refused.stderr.contains("other options"),
+            "{refused:?}"
+        );
+        assert_eq!(bench("--depths 0..3 --out a.csv --resume").code, Some(0));
+        // Depths 0, 1 and 3, each warmed up and sampled once.
+        assert_eq!(scratch.read("timed").len(), 6);
+        assert!(
+            !scratch.path("a.csv.journal").exists()
+                && !scratch.read("a.csv.meta.json").contains("partial")
+        );
+
+        bench("--depths 0..3 --out b.csv");
+        let steady = |file| {
+            Csv::parse(&scratch.read(file))
+                .without_times()
+                .without("startup_cpu_ns")
+                .without("peak_rss_bytes")
+        };
+        assert_eq!(steady("a.csv"), steady("b.csv"));
+    }
+}
+
+#[test]
+fn every_sample_has_its_processor_time() {
+    let rows = Scratch::new()
+        .csv("bench --sizes 3 --depths 2 --commands place,sweep --boards 3 --samples 2");
+    assert!(
+        cfg!(not(unix))
+            || rows
+                .column("cpu_ns")
+                .iter()
+                .all(|cell| cell.parse::<u64>().unwrap() > 0)
+    );
+}
+
+#[test]
+fn precision_takes_more_samples_and_keeps_them_when_the_time_is_spent() {
+    let scratch = Scratch::new();
+    let bench = "bench --sizes 3 --depths 2 --commands place --storage hash --samples 1";
+    // Six samples are the fewest that give an interval at 95%.
+    assert_eq!(
+        scratch
+            .csv(&format!("{bench} --precision 1e9 --budget 1h"))
+            .column("status"),
+        ["ok"; 6]
+    );
+    let ran = scratch.expect(&format!("{bench} --precision 0 --budget 1s"), 0);
+    let rows = Csv::parse(&ran.stdout);
+    assert_eq!(rows.only("status=ok").rows, rows.rows);
+}
+
+#[test]
+fn whole_games_are_cases_on_each_number_of_threads() {
+    let scratch = Scratch::new();
+    scratch.expect("bench --commands sweep,solve --boards 3,3x4 --engine layered,dense --threads 1,2 --samples 2 --out r/a.csv", 0);
+    let rows = Csv::parse(&scratch.read("r/a.csv"));
+    assert_eq!(rows.only("status=ok").rows.len(), 2 * 2 * 2 * 2 * 2);
+    let small = rows.only("board=3x3");
+    assert_eq!(
+        (small.number("nodes"), small.number("links")),
+        (5478.0, 16167.0)
+    );
+
+    let timed =
+        rows.with("threads=1", "time_ns", |_| "900".into())
+            .with("threads=2", "time_ns", |_| "600".into());
+    scratch.write("r/a.csv", timed.text());
+    let two = scratch.csv("report r --table threads").only("threads=2");
+    assert_eq!(
+        (
+            two.rows.len(),
+            two.number("speedup"),
+            two.number("efficiency")
+        ),
+        (8, 1.5, 0.75)
+    );
+    scratch.write(
+        "slow.csv",
+        timed.scaled("threads=2 board=3x4", "time_ns", 1.5).text(),
+    );
+    let changes = Csv::parse(&scratch.expect("compare r slow.csv --gate time", 3).stdout);
+    assert_eq!(
+        changes.only("verdict=regressed").rows,
+        changes.only("threads=2 board=3x4").rows
+    );
+}
+
+#[test]
+fn a_graph_follows_long_play() {
+    let rows = Scratch::new().csv(
+        "bench --commands move --sizes 3 --depths 3 --played 0,100 --storage compact --samples 1",
+    );
+    // b is 9, so no graph that was built afresh has over 1 + 9 + 81 + 729 nodes.
+    assert!(rows.only("played=").number("nodes") <= 820.0);
+    assert_eq!(rows.only("played=100").number("nodes"), 3032.0);
 }

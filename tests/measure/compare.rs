@@ -121,7 +121,7 @@ fn two_storages_of_one_run_are_compared() {
         .expect("compare run.csv --between hash,heap", 2)
         .stderr;
     assert!(
-        stderr.contains("`heap`") && stderr.contains("vec-list, hash, compact"),
+        stderr.contains("`heap`") && stderr.contains("vec-list, tree, hash, compact"),
         "{stderr}"
     );
 }
@@ -144,4 +144,129 @@ fn markdown_leads_with_what_changed() {
         "{text}"
     );
     assert_eq!(folded.matches("| unchanged").count(), 15);
+}
+
+/// One case under the labels `old` and `new`, each with these times in milliseconds, or timed out.
+fn between(old: &[u32], new: &[u32], options: &str, code: i32) -> Ran {
+    let mut run = OLD.only(&format!("{CASE} sample=1"));
+    let template = run.rows.remove(0);
+    for (label, times) in [("old", old), ("new", new)] {
+        let cells = times.iter().map(|time| ("ok", format!("{time}000000")));
+        for (status, time) in cells.chain(times.is_empty().then(|| ("timeout", String::new()))) {
+            let own = [
+                ("storage", label.into()),
+                ("status", status.into()),
+                ("time_ns", time),
+            ];
+            run.rows.push(
+                template
+                    .clone()
+                    .into_iter()
+                    .chain(own.map(|(name, cell)| (name.into(), cell)))
+                    .collect(),
+            );
+        }
+    }
+    let scratch = Scratch::new();
+    scratch.write("run.csv", run.text());
+    scratch.expect(
+        &format!("compare run.csv --between old,new --gate time {options}"),
+        code,
+    )
+}
+
+#[test]
+fn a_wild_sample_hides_no_regression() {
+    between(
+        &[100, 101, 99, 100, 102],
+        &[200, 202, 198, 200, 1000],
+        "--tolerance 15",
+        3,
+    );
+}
+
+#[test]
+fn a_gate_that_could_not_have_seen_a_slowdown_says_so() {
+    for (old, new, advice) in [
+        (&[10][..], &[500][..], "--samples"),
+        (&[100, 150], &[120, 190], "--samples"),
+        (&[], &[], "--budget"),
+    ] {
+        let ran = between(old, new, "", 4);
+        assert_eq!(Csv::parse(&ran.stdout).column("verdict"), ["not judged"]);
+        assert!(
+            ran.stderr.contains(advice) && !ran.stderr.contains("No regression"),
+            "{ran:?}"
+        );
+        assert_eq!(ran.stderr.contains("--samples"), advice == "--samples");
+    }
+    let one_short = OLD
+        .except(&format!("{CASE} sample=2"))
+        .except(&format!("{CASE} sample=3"));
+    assert!(
+        compare(&one_short, "--gate time", 0)
+            .stderr
+            .contains("1 not judged, 15 unchanged")
+    );
+    compare(&one_short, "--gate time --strict", 4);
+    compare(
+        &one_short.scaled("storage=tree", "time_ns", 3.0),
+        "--gate time --strict",
+        3,
+    );
+}
+
+#[test]
+fn the_status_of_a_case_without_figures_is_shown() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "old.csv",
+        OLD.except("storage=tree")
+            .with(CASE, "status", |_| "timeout".into())
+            .text(),
+    );
+    scratch.write(
+        "new.csv",
+        OLD.with("storage=tree", "status", |_| "failed".into())
+            .with(CASE, "status", |_| "failed".into())
+            .text(),
+    );
+    let changes = scratch.csv("compare old.csv new.csv");
+    assert_eq!(
+        changes.only(CASE).column("detail"),
+        ["was timeout, now failed"]
+    );
+    assert_eq!(changes.only(CASE).column("verdict"), ["not judged"]);
+    assert_eq!(
+        changes.only("storage=tree").column("detail"),
+        ["only in the new run: failed"; 4]
+    );
+}
+
+#[test]
+fn a_run_may_lie_at_any_depth_or_come_from_stdin() {
+    let scratch = Scratch::new();
+    scratch.write("all.csv", OLD.text());
+    scratch.write("shards/1/bench.csv", OLD.only("d=3").text());
+    scratch.write("shards/2/deeper/bench.csv", OLD.only("d=4").text());
+    scratch.write(
+        "shards/2/summary.csv",
+        scratch.expect("report all.csv --table summary", 0).stdout,
+    );
+    assert_eq!(
+        scratch.csv("compare all.csv shards").column("verdict"),
+        ["unchanged"; 16]
+    );
+    assert_eq!(
+        scratch.csv("report shards --table summary"),
+        scratch.csv("report all.csv --table summary")
+    );
+    let mut piped = crate::common::noughts();
+    let piped = piped
+        .current_dir(scratch.path(""))
+        .args(["compare", "all.csv", "-"]);
+    assert_eq!(
+        crate::common::ran(piped.write_stdin(OLD.scaled(CASE, "comparisons", 2.0).text())).code,
+        Some(3)
+    );
 }

@@ -64,6 +64,18 @@ impl Csv {
         kept
     }
 
+    /// What is the same on every run.
+    pub fn without_times(&self) -> Csv {
+        self.without("time_ns").without("cpu_ns")
+    }
+
+    pub fn sum(&self, column: &str) -> f64 {
+        self.column(column)
+            .iter()
+            .map(|cell| cell.parse::<f64>().unwrap())
+            .sum()
+    }
+
     /// Rewrites `column` in the rows that meet `conditions`.
     pub fn with(&self, conditions: &str, column: &str, change: impl Fn(&str) -> String) -> Csv {
         let mut changed = self.clone();

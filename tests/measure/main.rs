@@ -1,14 +1,21 @@
-//! `bench`, `compare`, `report` and `analyze`, run as a user runs them. Nothing here depends on how
+//! `bench` and the verbs that read its files, run as a user runs them. Nothing here depends on how
 //! long anything takes.
 
 mod analyze;
 mod bench;
+mod claims;
 #[path = "../common/mod.rs"]
 mod common;
 mod compare;
 mod csv_text;
+mod fit;
+mod inputs;
+mod instrument;
 mod programs;
+mod release;
 mod report;
+mod tables;
+mod trend;
 
 use common::scratch::Scratch;
 use csv_text::Csv;

@@ -1,125 +1,16 @@
-use std::fs;
 use std::sync::LazyLock;
 
-use crate::common::data;
 use crate::{Csv, Scratch};
 
-static RUN: LazyLock<Csv> = LazyLock::new(|| {
+pub static RUN: LazyLock<Csv> = LazyLock::new(|| {
     Scratch::new()
         .csv("bench --commands create_graph --sizes 3,5 --depths 1..9 --samples 1 --max-memory 2MB")
 });
 
-fn scratch_with(run: &Csv) -> Scratch {
+pub fn scratch_with(run: &Csv) -> Scratch {
     let scratch = Scratch::new();
     scratch.write("runs/bench.csv", run.text());
     scratch
-}
-
-#[track_caller]
-fn verdicts(run: &Csv, claim: &str, code: i32) -> Csv {
-    Csv::parse(
-        &scratch_with(run)
-            .expect(&format!("report runs --claim create_graph={claim}"), code)
-            .stdout,
-    )
-}
-
-#[test]
-fn a_linear_search_is_not_linear_in_the_links() {
-    let verdicts = verdicts(&RUN, "E", 1);
-    assert_eq!(
-        verdicts.only("storage=vec-list").column("verdict"),
-        ["refuted"]
-    );
-    assert_eq!(verdicts.only("storage=hash").column("verdict"), ["tight"]);
-}
-
-#[test]
-fn links_times_nodes_overstates_the_hash_map() {
-    let verdicts = verdicts(&RUN, "'O(E·V)'", 0);
-    assert_eq!(
-        verdicts.only("storage=vec-list").column("verdict"),
-        ["tight"]
-    );
-    assert_eq!(
-        verdicts.only("storage=hash").column("verdict"),
-        ["upper bound only"]
-    );
-}
-
-#[test]
-fn thin_evidence_is_inconclusive() {
-    let reason = |depths: &[&str]| {
-        let mut run = RUN.only("storage=vec-list n=3");
-        run.rows.retain(|row| depths.contains(&row["d"].as_str()));
-        let deepest = run.only("d=9").rows;
-        for d in ["10", "11"] {
-            run.rows.extend(
-                Csv {
-                    rows: deepest.clone(),
-                    ..run.clone()
-                }
-                .with("", "d", |_| d.into())
-                .rows,
-            );
-        }
-        let verdicts = verdicts(&run, "E", 0);
-        assert_eq!(verdicts.column("verdict"), ["inconclusive"]);
-        verdicts.rows[0]["reason"].clone()
-    };
-    assert_eq!(reason(&["2", "8"]), "too few points");
-    assert_eq!(reason(&["6", "7", "8"]), "too little range");
-    assert_eq!(reason(&["2", "9"]), "the graph stopped growing");
-}
-
-#[test]
-fn a_claims_file_sets_the_grid_and_the_bounds() {
-    let scratch = Scratch::new();
-    let claims = "[grids]\nmine = [{ sizes = 3, depths = '2..7' }]\n\n[[claims]]\n\
-        commands = ['print_graph']\nstorages = ['hash']\nwork = 'V + E'\nmemory = 'sqrt(E)'\ngrids = ['mine']\n";
-    scratch.write("mine.toml", claims);
-    scratch.expect("bench --claims mine.toml --samples 1 --out runs/a.csv", 0);
-    assert_eq!(
-        Csv::parse(&scratch.read("runs/a.csv")).column("d"),
-        ["2", "3", "4", "5", "6", "7"]
-    );
-    let verdicts = Csv::parse(&scratch.expect("report runs --claims mine.toml", 1).stdout);
-    assert_eq!(verdicts.column("quantity"), ["work", "memory"]);
-    assert_eq!(verdicts.column("verdict"), ["tight", "refuted"]);
-    scratch.expect("report runs --claim place=E", 4);
-}
-
-#[test]
-fn every_shipped_claim_is_judged_and_holds_on_the_committed_measurements() {
-    let scratch = Scratch::new();
-    scratch.write(
-        "runs/bench.csv",
-        fs::read(data("measurements/bench.csv")).unwrap(),
-    );
-    let verdicts = scratch.csv("report runs");
-    for row in &verdicts.rows {
-        assert!(
-            ["tight", "upper bound only"].contains(&row["verdict"].as_str()),
-            "{row:?}"
-        );
-    }
-    let shipped: toml::Table = fs::read_to_string(data("claims.toml"))
-        .unwrap()
-        .parse()
-        .unwrap();
-    let expected = shipped["claims"].as_array().unwrap().iter().map(|claim| {
-        let count = |key| {
-            claim
-                .get(key)
-                .map_or(0, |list: &toml::Value| list.as_array().unwrap().len())
-        };
-        let costs = ["work", "memory"]
-            .iter()
-            .filter_map(|key| claim.get(key))
-            .count();
-        count("commands") * count("storages") * count("grids") * costs
-    });
-    assert_eq!(verdicts.rows.len(), expected.sum::<usize>());
 }
 
 #[test]
@@ -169,7 +60,7 @@ fn bad_files_are_named_with_their_fault() {
     scratch.write("other/grades.csv", "name,grade\nx,1\n");
     scratch.expect("report other", 4);
     scratch.expect("report nowhere", 2);
-    scratch.write("big/a.csv", RUN.text().repeat(300));
+    scratch.write("big/a.csv", RUN.text().repeat(1000));
     assert!(
         scratch
             .expect("report big --max-memory 1MB", 2)
@@ -197,6 +88,7 @@ fn extreme_numbers_do_no_harm() {
                 "report runs --claim create_graph=E^4*V^4 --format markdown",
                 0,
             );
+            scratch.write("runs/again.csv", scratch.read("runs/bench.csv"));
             scratch.expect("compare runs runs --gate both", 0);
         }
     }

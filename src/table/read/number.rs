@@ -21,7 +21,7 @@ impl DecimalMark {
             Self::Comma
         };
         let is_number = digits(after) && before.split(mark.grouping()).all(digits);
-        (is_number && (after.len() != 3 || before.len() > 3)).then_some(mark)
+        (is_number && (after.len() != 3 || before.len() > 3 || before == "0")).then_some(mark)
     }
 
     fn grouping(self) -> char {
@@ -60,8 +60,14 @@ pub fn whole(cell: &str, mark: DecimalMark) -> Option<u64> {
     ungrouped(&cell, mark.character())
 }
 
+/// A finite number from 0. In `1,234`, which may be either, the file's own mark decides.
+pub fn fraction(cell: &str, mark: DecimalMark) -> Option<f64> {
+    let grouped = ungrouped(&without_spacing(cell), mark.grouping());
+    grouped.map(|whole| whole as f64).or_else(|| decimal(cell))
+}
+
 /// A finite number from 0, in which the last point or comma is the decimal mark.
-pub fn decimal(cell: &str) -> Option<f64> {
+fn decimal(cell: &str) -> Option<f64> {
     let cell = without_spacing(cell);
     let plain = match cell.rfind(['.', ',']) {
         Some(at) if cell[at..].starts_with(',') => cell.replace('.', "").replace(',', "."),

@@ -1,0 +1,32 @@
+#!/usr/bin/env bash
+# Gates this project on the instructions in data/baseline/instructions.csv, which see what no counter
+# does, such as a slower hasher. With --bless it records the present ones instead. Needs Valgrind.
+#
+# The counts are those of the build that .ci/run tests, so that is the one measured. With another
+# compiler or processor family than the baseline's they mean nothing, and the gate says so and passes.
+#
+# usage: scripts/gate-instructions.sh [--bless]
+set -euo pipefail
+cd "$(dirname "$0")/.."
+baseline=data/baseline/instructions.csv
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+new=$scratch/instructions.csv
+
+CARGO_INCREMENTAL=0 cargo test --locked --no-run --quiet
+noughts=$(realpath "${CARGO_TARGET_DIR:-target}/debug/noughts")
+(cd "$scratch" && "$noughts" bench --instrument --samples 1 --out instructions.csv \
+    --commands create_graph,place,sweep --sizes 3 --depths 5 --boards 3x4 --engine layered,dense)
+
+toolchain() {
+    grep -E '"(compiler|system)"' "$1.meta.json"
+}
+
+if [[ ${1:-} == --bless ]]; then
+    cp "$new" "$new.meta.json" data/baseline/
+elif [[ $(toolchain "$new") != "$(toolchain "$baseline")" ]]; then
+    echo "not judged: the baseline is from another toolchain; run $0 --bless on the commit before" >&2
+else
+    "$noughts" compare "$baseline" "$new" --tolerance 3 --strict --format table
+fi

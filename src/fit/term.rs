@@ -1,0 +1,166 @@
+//! The terms that a formula is a sum of, and which of them outgrow which.
+
+/// The most variables of a formula.
+pub const MOST_VARIABLES: usize = 3;
+/// The powers that are tried, in halves.
+const HALF_POWERS: [u8; 6] = [0, 1, 2, 3, 4, 6];
+const MOST_LOGS: u8 = 2;
+/// How many factors there are in one variable, besides 1.
+pub const FACTORS: usize = HALF_POWERS.len() * (MOST_LOGS as usize + 1) - 1;
+
+/// What a term makes of one variable. The order is that of growth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Factor {
+    /// The base of an exponential in millionths, or zero.
+    base: u64,
+    half_power: u8,
+    logs: u8,
+}
+
+impl Factor {
+    const ONE: Factor = Factor {
+        base: 0,
+        half_power: 0,
+        logs: 0,
+    };
+
+    pub fn all() -> impl Iterator<Item = Factor> + Clone {
+        let with_logs = |half_power| {
+            (0..=MOST_LOGS).map(move |logs| Factor {
+                base: 0,
+                half_power,
+                logs,
+            })
+        };
+        HALF_POWERS.into_iter().flat_map(with_logs)
+    }
+
+    pub fn value(self, x: f64) -> f64 {
+        if self.base > 0 {
+            return (self.base as f64 / 1e6).powf(x);
+        }
+        let power = x.sqrt().powi(self.half_power.into());
+        if self.logs == 0 {
+            power
+        } else {
+            power * x.log2().powi(self.logs.into())
+        }
+    }
+
+    fn parts(self, name: &str) -> impl Iterator<Item = String> {
+        let power = match self.half_power {
+            _ if self.base > 0 => Some(format!("{}^{name}", self.base as f64 / 1e6)),
+            0 => None,
+            1 => Some(format!("sqrt({name})")),
+            2 => Some(name.to_owned()),
+            halves => Some(format!("{name}^{}", f64::from(halves) / 2.0)),
+        };
+        let logs = match self.logs {
+            0 => None,
+            1 => Some(format!("log({name})")),
+            logs => Some(format!("log({name})^{logs}")),
+        };
+        power.into_iter().chain(logs)
+    }
+}
+
+/// A product with a factor for each variable.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Term(pub [Factor; MOST_VARIABLES]);
+
+impl Term {
+    pub const ONE: Term = Term([Factor::ONE; MOST_VARIABLES]);
+
+    pub fn exponential(variable: usize, base: f64) -> Term {
+        let mut term = Term::ONE;
+        term.0[variable].base = (base * 1e6).round() as u64;
+        term
+    }
+
+    pub fn is_exponential(self) -> bool {
+        self.0.iter().any(|factor| factor.base > 0)
+    }
+
+    /// The same for every base, so that near bases do not count as rivals of each other.
+    pub fn kind(self) -> Term {
+        Term(self.0.map(|factor| Factor {
+            base: factor.base.min(1),
+            ..factor
+        }))
+    }
+
+    pub fn value(self, x: &[f64]) -> f64 {
+        self.0
+            .iter()
+            .zip(x)
+            .map(|(factor, &x)| factor.value(x))
+            .product()
+    }
+
+    /// How many variables it has.
+    pub fn variables(self) -> usize {
+        self.0
+            .iter()
+            .filter(|factor| **factor != Factor::ONE)
+            .count()
+    }
+
+    /// How many of its parts are seldom met: half powers and squared logarithms.
+    pub fn oddities(self) -> usize {
+        let of =
+            |factor: &Factor| usize::from(factor.half_power % 2) + usize::from(factor.logs > 1);
+        self.0.iter().map(of).sum()
+    }
+
+    /// Whether `other` grows at least as fast in every variable, and is not the same.
+    pub fn is_outgrown_by(self, other: Term) -> bool {
+        self != other && self.0.iter().zip(other.0).all(|(own, other)| *own <= other)
+    }
+
+    /// In the syntax of claims.
+    pub fn text(self, names: &[String]) -> String {
+        let parts = self
+            .0
+            .iter()
+            .zip(names)
+            .flat_map(|(factor, name)| factor.parts(name));
+        let parts: Vec<String> = parts.collect();
+        if parts.is_empty() {
+            "1".into()
+        } else {
+            parts.join("*")
+        }
+    }
+}
+
+/// The terms that no other outgrows, in their order.
+pub fn leading(terms: &[Term]) -> Vec<Term> {
+    let is_outgrown = |term: &Term| terms.iter().any(|other| term.is_outgrown_by(*other));
+    terms
+        .iter()
+        .copied()
+        .filter(|term| !is_outgrown(term))
+        .collect()
+}
+
+/// A sum of terms with their constants, such as `0.53*E*V + 12.4*E`. The term `1` is left unwritten.
+pub fn sum_text(parts: impl IntoIterator<Item = (f64, String)>) -> String {
+    let mut text = String::new();
+    for (constant, term) in parts {
+        text += match (text.is_empty(), constant < 0.0) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        let short = format!("{:.2e}", constant.abs());
+        match short.parse::<f64>() {
+            Ok(plain) if (1e-3..1e6).contains(&plain) => text += &plain.to_string(),
+            _ => text += &short,
+        }
+        if term != "1" {
+            text += &format!("*{term}");
+        }
+    }
+    text
+}
