@@ -26,6 +26,7 @@ fn a_correct_program_passes_in_any_wording_whether_it_asks_again_or_stops() {
         ("from-zero", "asks-all"),
         ("polish", "stops"),
         ("loser", "asks-each"),
+        ("consoling", "asks-all"),
     ] {
         let rows = judged(&scratch, "in", wording, habit);
         assert_eq!(verdicts(&rows), ["pass"; 21], "{wording} {habit}: {rows:?}");
@@ -35,7 +36,7 @@ fn a_correct_program_passes_in_any_wording_whether_it_asks_again_or_stops() {
 #[test]
 fn swapped_winners_are_never_learned_as_a_wording() {
     let scratch = generated();
-    for wording in ["plain", "in-a-row", "zero", "polish", "loser"] {
+    for wording in ["plain", "in-a-row", "zero", "polish", "loser", "consoling"] {
         for row in judged(&scratch, "in/sheet10", wording, "swapped") {
             let right = if row.input.contains("draw") {
                 "pass"

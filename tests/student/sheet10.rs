@@ -12,6 +12,7 @@ fn results(wording: &str, line: i64) -> [String; 3] {
         "from-zero" => ["Player 0 wins!", "Player 1 wins!", "Nobody wins."],
         "polish" => ["Zwycięża \"o\"!", "Zwycięża \"x\"!", "Remis."],
         "loser" => ["X a perdu.", "O a perdu.", "Match nul."],
+        "consoling" => ["O has won! You may win next time, X.", "X has won! You may win next time, O.", "Tie."],
         "colours" => ["Red takes it", "Blue takes it", "Shared"],
         _ => panic!("unknown wording {wording}"),
     };

@@ -61,12 +61,17 @@ impl Examiner<'_> {
             (announced.judge(output, wording, replay), announced.results)
         };
         let mut judged = judge(&Wording::new(self.words, Side::Second));
-        // Only a true result in plain words needs no probes.
-        if let Some((prober, question)) = self
-            .program
-            .as_ref()
-            .filter(|_| judged.0.is_err() || replay.outcome().is_none())
-        {
+        // Only a true result in plain words at the very end needs no probes. Further up it may be a rule.
+        let is_at_end = |&(line, _): &(usize, Outcome)| {
+            let after = output
+                .sentences()
+                .filter(|&(later, _)| later > line)
+                .count();
+            after == 0 || after == 1 && output.sentences().any(|(earlier, _)| earlier + 2 < line)
+        };
+        let is_plain =
+            judged.0.is_ok() && replay.outcome().is_some() && judged.1.iter().all(is_at_end);
+        if let Some((prober, question)) = self.program.as_ref().filter(|_| !is_plain) {
             let wording = prober.results();
             judged = judge(wording);
             if let (Err(_), Some(Mistake::IllegalMove(origin, side))) = (&judged.0, &replay.mistake)

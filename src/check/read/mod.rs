@@ -13,6 +13,7 @@ mod known;
 pub mod learn;
 mod links;
 mod nodes;
+mod phrases;
 pub mod wording;
 mod words;
 

@@ -1,20 +1,13 @@
-//! How a program words a result: the phrases that it prints for one outcome and for no other.
-//!
-//! The probes show which phrases those are, but never what they mean. That is told by the side they name.
+//! What a line says of the result: by the user's wordings, by the program's own phrases, or in English.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::claims::{self, Claim};
+use super::phrases::{self, Phrase};
 use super::words::{Cut, Kind, Token, tokens};
 use crate::game::{Outcome, Side};
 
-const LONGEST_PHRASE: usize = 6;
-/// Parts of words for winning and for losing.
-const WINNING: &str = "win won victor row line beat gewinn gewonn sieg gagn vainq gana ganh venc vinc vint \
-                       zwyci wygr vyhr vítěz побед выигр перемо 胜 勝 赢 승";
-const LOSING: &str =
-    "lose lost loser defeated verlier verlor perd pierd przegr prohr проигр 输 败 負 敗 패";
-const STATUS: &str = "result outcome status winner";
+pub const STATUS: [&str; 4] = ["result", "outcome", "status", "winner"];
 
 /// The wordings of a `--words` file.
 #[derive(Clone, Debug, Default, serde::Deserialize)]
@@ -79,14 +72,6 @@ pub struct Wording {
     trusts_turns: bool,
 }
 
-#[derive(Clone)]
-struct Phrase {
-    words: Vec<String>,
-    /// The outcome of the games that it was printed for, and what it says if that is known.
-    outcome: Outcome,
-    claim: Option<Claim>,
-}
-
 pub struct Heard {
     pub claims: Vec<Claim>,
     /// Words that may be a result.
@@ -94,7 +79,7 @@ pub struct Heard {
 }
 
 /// A line without its case and its punctuation, and with `#` for each number that is no player's.
-fn words(line: &str) -> Vec<String> {
+pub fn words(line: &str) -> Vec<String> {
     let line = line.to_lowercase();
     let word = |token: Token| match token.kind {
         Kind::Number | Kind::Fraction if !token.is("0 1 2") => Some("#".to_owned()),
@@ -109,7 +94,7 @@ fn words(line: &str) -> Vec<String> {
 }
 
 /// A lone mark is a phrase only on a line of its own.
-fn contains(line: &[String], phrase: &[String]) -> bool {
+pub fn contains(line: &[String], phrase: &[String]) -> bool {
     match phrase {
         [] => false,
         _ if !phrase.iter().any(|word| is_word(word)) => line == phrase,
@@ -117,15 +102,13 @@ fn contains(line: &[String], phrase: &[String]) -> bool {
     }
 }
 
-fn is_word(word: &str) -> bool {
+pub fn is_word(word: &str) -> bool {
     !["x", "o"].contains(&word) && word.contains(|c: char| c.is_alphabetic() || !c.is_ascii())
 }
 
 /// The words of a line that could tell a result.
 fn telling(line: &[String]) -> impl Iterator<Item = &String> {
-    let has_status = line
-        .iter()
-        .any(|word| STATUS.split(' ').any(|status| status == word));
+    let has_status = line.iter().any(|word| STATUS.contains(&word.as_str()));
     line.iter()
         .filter(move |word| has_status || word.contains(char::is_alphabetic))
 }
@@ -161,35 +144,10 @@ impl Wording {
         );
     }
 
-    /// With `is_game`, the samples are whole outputs, in which a short phrase may also occur by chance.
+    /// With `is_game`, the samples are whole outputs and not nodes.
     pub fn learn(&mut self, samples: &[Sample], is_game: bool) {
         self.get_used_to(samples, 1);
-        let outcomes = [
-            Outcome::Win(Side::First),
-            Outcome::Win(Side::Second),
-            Outcome::Draw,
-        ];
-        let found = outcomes.map(|outcome| self.phrase(samples, outcome, is_game));
-        let has = |at: usize, number: &str| {
-            found[at]
-                .as_ref()
-                .is_some_and(|found| found.core.iter().any(|word| word == number))
-        };
-        let counts_from_zero = has(0, "0") && has(1, "1");
-        self.phrases = (outcomes.into_iter().zip(&found))
-            .filter_map(|(outcome, found)| {
-                let found = found.as_ref()?;
-                let claim = match outcome {
-                    Outcome::Win(_) if counts_from_zero => Some(Claim::Over(outcome)),
-                    _ => self.meaning(found, outcome),
-                };
-                Some(Phrase {
-                    words: found.words.clone(),
-                    outcome,
-                    claim,
-                })
-            })
-            .collect();
+        self.phrases = phrases::learn(samples, self, is_game);
         let heard = |sample: &Sample| -> Vec<Claim> {
             let lines = sample
                 .lines
@@ -206,8 +164,10 @@ impl Wording {
                 .iter()
                 .any(|claim| matches!(claim, Claim::Over(said) if Some(*said) != sample.outcome))
         });
-        let trusts_results =
-            found[0].is_none() || found[1].is_none() || 3 * misread.count() <= won.len();
+        let trusts_results = ![Side::First, Side::Second]
+            .into_iter()
+            .all(|side| self.knows(Outcome::Win(side)))
+            || 3 * misread.count() <= won.len();
         let says = |sample: &Sample, turn: Side| heard(sample).contains(&Claim::ToMove(turn));
         self.trusts_turns = open
             .iter()
@@ -215,138 +175,14 @@ impl Wording {
         (self.trusts_results, self.is_learned) = (trusts_results, true);
     }
 
-    /// The phrase that marks the most samples of `outcome`. A draw may share its words with the wins.
-    fn phrase(&self, samples: &[Sample], outcome: Outcome, is_game: bool) -> Option<Found> {
-        let lines: Vec<Vec<Vec<String>>> = samples
+    /// Whether `phrase` has a word that no unfinished game had.
+    pub(super) fn has_new_word(&self, phrase: &[String]) -> bool {
+        phrase
             .iter()
-            .map(|sample| sample.lines.iter().map(|line| words(line)).collect())
-            .collect();
-        let own = || (0..samples.len()).filter(|&at| samples[at].outcome == Some(outcome));
-        let mut phrases: BTreeMap<&[String], (usize, usize)> = BTreeMap::new();
-        for (at, (number, line)) in own().flat_map(|at| {
-            lines[at]
-                .iter()
-                .enumerate()
-                .rev()
-                .take(12)
-                .map(move |line| (at, line))
-        }) {
-            for phrase in (1..=LONGEST_PHRASE).flat_map(|length| line.windows(length)) {
-                phrases.entry(phrase).or_insert((at, number));
-            }
-        }
-        let ranked = phrases.into_iter().filter_map(|(phrase, example)| {
-            let marks = |&at: &usize| lines[at].iter().any(|line| contains(line, phrase));
-            let marked: Vec<Option<Outcome>> = (0..samples.len())
-                .filter(marks)
-                .map(|at| samples[at].outcome)
-                .collect();
-            let hits = marked
-                .iter()
-                .filter(|&&marked| marked == Some(outcome))
-                .count();
-            let is_shared = hits < marked.len();
-            let is_new = phrase
-                .iter()
-                .any(|word| is_word(word) && !self.familiar.contains(word));
-            let is_sign =
-                hits >= 2 && !marked.contains(&None) && (!is_shared || outcome == Outcome::Draw);
-            let is_lone = phrase.len() == 1 && lines[example.0][example.1].len() == 1;
-            (is_sign && (is_new || is_lone || !is_game)).then_some((
-                (hits, !is_shared, is_new),
-                phrase,
-                example,
-            ))
-        });
-        let ranked: Vec<_> = ranked.collect();
-        let rank = ranked.iter().map(|(rank, ..)| *rank).max()?;
-        let best = || ranked.iter().filter(|(own, ..)| *own == rank);
-        let &(_, core, (at, line)) = best().min_by_key(|(_, phrase, _)| phrase.len())?;
-        // Without the prompts that may come before it on its line.
-        let line = &samples[at].lines[line];
-        let starts = line
-            .match_indices([':', '?', '>', '.', '!'])
-            .map(|(at, _)| at + 1);
-        let start = starts
-            .rev()
-            .find(|&start| contains(&words(&line[start..]), core));
-        let sentence = line[start.unwrap_or(0)..].to_owned();
-        let around = best().map(|(_, phrase, _)| *phrase);
-        let around = around.filter(|phrase| {
-            is_game && contains(phrase, core) && contains(&words(&sentence), phrase)
-        });
-        Some(Found {
-            words: around
-                .max_by_key(|phrase| phrase.len())
-                .unwrap_or(core)
-                .to_vec(),
-            core: core.to_vec(),
-            sentence,
-            is_shared: !rank.1,
-        })
+            .any(|word| is_word(word) && !self.familiar.contains(word))
     }
 
-    /// A phrase means the opposite of its games only if that is plain.
-    fn meaning(&self, found: &Found, outcome: Outcome) -> Option<Claim> {
-        let sentence = words(&found.sentence);
-        let has = |parts: &str| {
-            sentence
-                .iter()
-                .any(|word| parts.split(' ').any(|part| word.contains(part)))
-        };
-        let mark = |word: &String| {
-            ["x", "o"]
-                .iter()
-                .position(|mark| mark == word)
-                .map(|at| [self.x, self.x.other()][at])
-        };
-        let number = |word: &String| match word.as_str() {
-            "0" if self.x == Side::Second => Some(Side::First),
-            "1" => Some(Side::First),
-            "2" => Some(Side::Second),
-            _ => None,
-        };
-        let marks: Vec<Side> = sentence.iter().filter_map(mark).collect();
-        let names_both = marks.contains(&Side::First) && marks.contains(&Side::Second);
-        let is_numbered = found
-            .core
-            .iter()
-            .any(|word| is_word(word) && !STATUS.contains(word.as_str()) || word == "winner");
-        let named = marks.first().copied().or(found
-            .core
-            .iter()
-            .find_map(number)
-            .filter(|_| is_numbered));
-        let winner = named.map(|side| {
-            if has(LOSING) && !names_both {
-                side.other()
-            } else {
-                side
-            }
-        });
-        let known = self
-            .known_claims(&found.sentence)
-            .into_iter()
-            .find_map(|claim| match claim {
-                Claim::Over(said) => Some(said),
-                _ => None,
-            });
-        let said = match (known, outcome) {
-            (Some(said), _) if said == outcome || !names_both => said,
-            (_, Outcome::Draw) if found.is_shared => return Some(Claim::Ended),
-            (_, Outcome::Draw) => Some(outcome).filter(|_| {
-                found
-                    .core
-                    .iter()
-                    .any(|word| is_word(word) && !self.familiar.contains(word))
-            })?,
-            _ => Some(Outcome::Win(winner?))
-                .filter(|&said| said == outcome || !names_both && (has(WINNING) || has(LOSING)))?,
-        };
-        Some(Claim::Over(said))
-    }
-
-    fn known_claims(&self, line: &str) -> Vec<Claim> {
+    pub(super) fn known_claims(&self, line: &str) -> Vec<Claim> {
         claims::claims(&tokens(&line.to_lowercase(), 0, Cut::Words), self.x)
     }
 
@@ -404,13 +240,4 @@ impl Wording {
             unknown: unknown.map(|words| words.join(" ")),
         }
     }
-}
-
-/// A phrase before its meaning is settled.
-struct Found {
-    words: Vec<String>,
-    /// The shortest part of it that tells the outcome.
-    core: Vec<String>,
-    sentence: String,
-    is_shared: bool,
 }

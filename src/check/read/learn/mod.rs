@@ -1,0 +1,141 @@
+//! Works out a layout from output whose graphs are known.
+//!
+//! The ids are the values with which some lists name parents and others children. Each guess is scored
+//! by how many links it gets right, so a program with a fault still has its layout found.
+
+mod ids;
+mod lists;
+mod settle;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use super::board::{Drawing, without_boards};
+use super::known::Known;
+use super::nodes::{Layout, List, gaps};
+use super::words::{Cut, Token};
+use super::{Node, Output, Unclear, Wording, wording};
+use crate::game::Grid;
+
+/// How many boards are learned from, and how many guesses of each kind are scored.
+const MOST_BOARDS: usize = 120;
+const MOST_GUESSES: usize = 8;
+
+struct Sample<'a> {
+    known: &'a Known,
+    gaps: Vec<Vec<Token<'a>>>,
+    /// Each board's position in `known`.
+    positions: Vec<Option<usize>>,
+    sides: Vec<usize>,
+}
+
+/// A list, taken as that of the board before it or of the one behind it.
+struct Sighting {
+    gap: usize,
+    list: List,
+    board: usize,
+    /// In lines, from the board's first.
+    distance: usize,
+    /// As links from and as links to other nodes: the right ones, and the wrong ones.
+    tally: [(Vec<usize>, usize); 2],
+}
+
+struct Fit {
+    layout: Layout,
+    sightings: Vec<Sighting>,
+    /// The sightings that each of the two lists takes.
+    taken: [Vec<usize>; 2],
+    /// How many boards have an id.
+    nodes: usize,
+    right: usize,
+    wrong: usize,
+}
+
+pub fn drawings(text: &str, known: &Known, mut drawings: Vec<Drawing>) -> Vec<Drawing> {
+    for &side in &known.sides {
+        if drawings.iter().all(|drawing| drawing.side != side) {
+            drawings.extend(Drawing::learn(text, side, &|cells| known.is_shown(cells)));
+        }
+    }
+    drawings.sort_by_key(|drawing| Reverse(drawing.side));
+    drawings
+}
+
+/// The layout of `text`, if it shows any node of `known`.
+pub fn layout(text: &str, known: &Known, wording: &Wording) -> Result<Option<Layout>, Unclear> {
+    let drawings = drawings(text, known, Vec::new());
+    let (text, grids) = without_boards(text, &drawings);
+    let mut best: Option<(Fit, Sample)> = None;
+    for cut in [Cut::Names, Cut::Columns, Cut::Paths, Cut::Words] {
+        let sample = Sample {
+            known,
+            sides: grids.iter().take(MOST_BOARDS).map(Grid::rows).collect(),
+            gaps: gaps(&text, cut).take(MOST_BOARDS + 1).collect(),
+            positions: (grids.iter().take(MOST_BOARDS))
+                .map(|grid| known.position(grid))
+                .collect(),
+        };
+        let guesses = sample.id_guesses(&drawings, cut).into_iter().rev();
+        let fit = guesses
+            .map(|layout| sample.fit(layout))
+            .max_by_key(Fit::score);
+        if let Some(fit) = fit.map(|fit| sample.with_separators(fit))
+            && best
+                .as_ref()
+                .is_none_or(|(best, _)| fit.score() > best.score())
+        {
+            best = Some((fit, sample));
+        }
+    }
+    let is_named = |fit: &Fit| fit.layout.other_words.is_some();
+    let best = best.filter(|(fit, _)| fit.right > 0 || !is_named(fit));
+    best.map(|(fit, sample)| sample.settle(fit, wording))
+        .transpose()
+}
+
+/// The words of the first few hundred nodes of `text`, for a [`Wording`] to learn from.
+pub fn words_of_nodes(text: &str, layout: &Layout, known: &Known) -> Vec<wording::Sample> {
+    let mut output = Output::new(text[..text.floor_char_boundary(50_000)].into());
+    let mut lines: HashMap<(usize, Grid), Vec<String>> = HashMap::new();
+    layout.read(&mut output, usize::MAX, &mut |node, _, words| {
+        lines
+            .entry((node.line, node.grid.clone()))
+            .or_default()
+            .push(words.to_owned());
+    });
+    let sample = |node: Node| {
+        let (outcome, turn) = known.states[known.position(&node.grid)?];
+        let lines = lines.remove(&(node.line, node.grid))?;
+        Some(wording::Sample {
+            outcome,
+            turn,
+            lines,
+        })
+    };
+    output.nodes.into_iter().filter_map(sample).collect()
+}
+
+impl Fit {
+    /// A board that is only echoed brings fewer links than a node costs. Of two that fit alike,
+    /// the one with both lists and fewer labels is the likelier.
+    fn score(&self) -> impl Ord + use<> {
+        let lists = &self.layout.lists;
+        let kinds = lists.iter().filter(|places| !places.is_empty()).count();
+        (
+            self.right > 0,
+            (self.right as isize - (self.wrong + self.nodes) as isize)
+                * isize::from(self.right > 0),
+            kinds,
+            Reverse(lists[0].len() + lists[1].len()),
+        )
+    }
+}
+
+impl<'a> Sample<'a> {
+    /// The gaps as `layout` sees them, in which a name has the shape of a number.
+    fn gaps_for(&self, layout: &Layout) -> Vec<Vec<Token<'a>>> {
+        let mut gaps = self.gaps.clone();
+        gaps.iter_mut().for_each(|gap| drop(layout.values(gap)));
+        gaps
+    }
+}
