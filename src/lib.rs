@@ -39,6 +39,8 @@ mod count;
 mod error;
 mod expansion;
 mod game;
+#[cfg(feature = "cli")]
+mod grade;
 mod graph;
 mod script;
 mod sweep;

@@ -122,9 +122,7 @@ impl<'a> Case<'a> {
             question.stdin.as_bytes()
         };
         if self.judge.comparison == Comparison::Graph {
-            return self
-                .meaning_of(candidate, question, stdin)
-                .map(|(finding, _)| finding);
+            return self.meaning_of(candidate, question, stdin);
         }
         let out = self.judge.expected.path(input, "out");
         let mut file = expected::open(&out)?;
@@ -178,19 +176,13 @@ impl<'a> Case<'a> {
 
     /// Judges what a program prints for `question` against what the interpreter makes of it.
     pub fn by_meaning(&mut self, candidate: &Candidate, question: &Question) -> Finding {
-        self.with_output(candidate, question).0
+        let judged = self.meaning_of(candidate, question, question.stdin.as_bytes());
+        judged.unwrap_or_else(|finding| finding)
     }
 
-    /// As [`Self::by_meaning`], with the output if the program came to its end.
-    pub fn with_output(
-        &mut self,
-        candidate: &Candidate,
-        question: &Question,
-    ) -> (Finding, Option<Vec<u8>>) {
-        match self.meaning_of(candidate, question, question.stdin.as_bytes()) {
-            Ok((finding, stdout)) => (finding, Some(stdout)),
-            Err(finding) => (finding, None),
-        }
+    /// How many nodes and moves `question` asks for.
+    pub fn size_of(&self, question: &Question) -> Result<usize, Finding> {
+        self.reference(question).map(|reference| reference.items())
     }
 
     fn meaning_of(
@@ -198,7 +190,7 @@ impl<'a> Case<'a> {
         candidate: &Candidate,
         question: &Question,
         stdin: &[u8],
-    ) -> Result<(Finding, Vec<u8>), Finding> {
+    ) -> Result<Finding, Finding> {
         let reference = self.reference(question)?;
         let (finished, limit) =
             self.run(candidate, stdin, reference.generous_size(), COPIES_TO_READ)?;
@@ -225,7 +217,7 @@ impl<'a> Case<'a> {
         };
         let finding = examiner.judge(&finished.stdout, &reference);
         ended.or_else(|crash| if finding.passed() { Ok(()) } else { Err(crash) })?;
-        Ok((self.with_ending(finding, &finished), finished.stdout))
+        Ok(self.with_ending(finding, &finished))
     }
 
     /// Judges the output that is stored in `out` by its meaning.

@@ -31,7 +31,7 @@ pub use question::Question;
 pub use read::Words;
 pub use shrink::Shrinker;
 pub use suite::{Row, Suite};
-pub use verdict::{Finding, Verdict};
+pub use verdict::{Finding, Verdict, excerpt, quotation};
 pub use verify::verify;
 #[cfg(fuzzing)]
 pub use {meaning::judge, reference::Reference};

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use super::replay::Replay;
+use super::generate::Topic;
+use super::replay::{Mistake, Replay};
+use crate::budget::Budget;
 use crate::script::{self, Content, Dialect};
 
 #[derive(Clone)]
@@ -62,6 +64,21 @@ impl Question {
             Content::Hw8(commands) => commands.len(),
             Content::Sheet10 { moves, .. } => moves.len(),
             Content::Nothing => 0,
+        }
+    }
+
+    /// The kind of game that it is. A script, too, has no mistake.
+    pub fn game_topic(&self) -> Topic {
+        let Content::Sheet10 { sizes, moves } = &self.content else {
+            return Topic::Sheet10;
+        };
+        match Replay::new(sizes, moves, &Budget::new(u64::MAX))
+            .ok()
+            .and_then(|replay| replay.mistake)
+        {
+            Some(Mistake::IllegalMove(..)) => Topic::IllegalMoves,
+            Some(Mistake::BadSize(..)) => Topic::BadSizes,
+            None => Topic::Sheet10,
         }
     }
 

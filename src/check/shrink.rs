@@ -10,7 +10,6 @@ use super::candidate::Candidate;
 use super::case::Case;
 use super::generate::is_layered;
 use super::question::Question;
-use super::reference::Reference;
 use super::replay::{Mistake, Replay};
 use super::verdict::{Finding, Verdict};
 use crate::budget::Budget;
@@ -86,7 +85,7 @@ impl Shrinker<'_> {
         effort: &mut Effort,
         tried: &dyn Fn(usize),
     ) -> Option<(Question, Finding)> {
-        let (allowed, most_items) = (self.undefined(&best.content), self.items(best)?);
+        let (allowed, most_items) = (self.undefined(&best.content), self.case.size_of(best).ok()?);
         for question in simpler_inputs(&best.content).map(Question::from) {
             effort.commands += question.length() + 1;
             if effort.timeouts >= MOST_TIMEOUTS
@@ -100,7 +99,7 @@ impl Shrinker<'_> {
                 items <= most_items && items + question.length() <= most_items + best.length()
             };
             if !effort.seen.insert(FxBuildHasher.hash_one(&question.stdin))
-                || !self.items(&question).is_some_and(is_smaller)
+                || !self.case.size_of(&question).is_ok_and(is_smaller)
                 || !self.undefined(&question.content).is_subset(&allowed)
             {
                 continue;
@@ -117,12 +116,6 @@ impl Shrinker<'_> {
             }
         }
         None
-    }
-
-    fn items(&self, question: &Question) -> Option<usize> {
-        let budget = self.case.budget(self.case.judge.timeout);
-        let reference = Reference::new(question, self.case.judge.options.settings, &budget);
-        reference.ok().map(|reference| reference.items())
     }
 
     fn undefined(&self, content: &Content) -> HashSet<Undefined> {

@@ -13,6 +13,7 @@ mod dice;
 mod exit;
 mod fit;
 mod generate;
+mod grade;
 mod man;
 mod options;
 mod play;
@@ -81,6 +82,8 @@ enum Verb {
     Run(run::Args),
     /// Compare outputs with expected ones, or judge other programs
     Check(check::Args),
+    /// Build, check and score a folder of submissions
+    Grade(grade::Args),
     /// Write seeded random inputs that reach the corners of the game
     Generate(generate::Args),
     /// Find the shortest input on which a program still fails
@@ -142,6 +145,7 @@ fn dispatch(cli: Cli, context: &Context) -> anyhow::Result<Exit> {
         Some(Verb::Analyze(args)) => analyze::run(args, context),
         Some(Verb::Run(args)) => run::run(args, context),
         Some(Verb::Check(args)) => check::run(args, context),
+        Some(Verb::Grade(args)) => grade::run(args, context),
         Some(Verb::Generate(args)) => generate::run(args, context),
         Some(Verb::Shrink(args)) => shrink::run(args, context),
         Some(Verb::Sweep(args)) => sweep::run(args, context),

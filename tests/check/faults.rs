@@ -165,3 +165,20 @@ fn a_sheet_10_game_shrinks_to_one_that_is_legal_and_ends() {
         (Some(0), "The winner is O.\n")
     );
 }
+
+#[test]
+fn shrinking_makes_the_output_smaller_too() {
+    let scratch = Scratch::new();
+    scratch.write(
+        "a.txt",
+        "new_board 3\nplace x 0 0\nplace o 2 2\nplace x 1 2\ncreate_graph 6\nprint_graph\n",
+    );
+    let small = scratch.expect(
+        &format!("shrink a.txt {}", student("--fault no-antidiagonal")),
+        0,
+    );
+    let printed = scratch
+        .write("small.txt", small.stdout)
+        .expect("run small.txt", 0);
+    assert!(printed.stdout.lines().count() < 100, "{}", small.stderr);
+}

@@ -79,3 +79,57 @@ fn inputs_are_small_and_keep_to_the_handouts() {
         );
     }
 }
+
+/// FNV-1a of the names and the texts of the inputs.
+fn digest(topics: &str, cases: usize) -> u64 {
+    let scratch = Scratch::new();
+    scratch.expect(
+        &format!("generate --out in --seed 7 --cases {cases} --topics {topics}"),
+        0,
+    );
+    let text: String = files(&scratch, "in")
+        .into_iter()
+        .map(|(name, text)| name + &text)
+        .collect();
+    text.bytes().fold(0xcbf2_9ce4_8422_2325, |hash, byte| {
+        (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)
+    })
+}
+
+#[test]
+fn a_released_seed_keeps_its_files() {
+    assert_eq!(
+        digest("basic,merge,tokens,refusals,sheet10", 50),
+        0xff6f_07c0_327b_c9c8
+    );
+    assert_eq!(
+        digest(
+            "illegal-moves,bad-sizes,graph-only,update-only,merge-only,evaluate-only,tokens-only",
+            70
+        ),
+        0x51be_5b65_e00c_5881
+    );
+}
+
+#[test]
+fn a_topic_for_one_feature_has_no_other_command() {
+    let scratch = Scratch::new();
+    scratch.expect(
+        "generate --out in --cases 40 --topics graph-only,update-only,merge-only,evaluate-only",
+        0,
+    );
+    for (name, script) in files(&scratch, "in") {
+        let (_, rest) = script.split_once("create_graph").unwrap();
+        let features = [
+            rest.contains("place"),
+            script.contains("merge"),
+            rest.contains("evaluate"),
+            !rest.contains("print_graph"),
+        ];
+        assert_eq!(
+            features,
+            ["update", "merge", "evaluate", "evaluate"].map(|topic| name.starts_with(topic)),
+            "{name}"
+        );
+    }
+}

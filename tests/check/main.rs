@@ -5,16 +5,19 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod class;
 mod expected;
 mod faults;
 mod games;
 mod generate;
+mod grading;
 mod layouts;
 mod processes;
 mod reports;
 mod wording;
 
 use std::fs;
+use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -53,11 +56,29 @@ fn verdicts(rows: &[Row]) -> Vec<&str> {
     rows.iter().map(|row| row.verdict.as_str()).collect()
 }
 
-/// `--program`, for the stand-alone HW8 program with these options.
-fn student(options: &str) -> String {
+/// The command for the stand-alone program with these options.
+fn student_command(options: &str) -> String {
     static PATH: LazyLock<PathBuf> = LazyLock::new(build_student);
-    let command = format!("{} {options}", shell_words::quote(PATH.to_str().unwrap()));
-    format!("--program {}", shell_words::quote(&command))
+    format!("{} {options}", shell_words::quote(PATH.to_str().unwrap()))
+}
+
+/// The same as a `--program`.
+fn student(options: &str) -> String {
+    format!(
+        "--program {}",
+        shell_words::quote(&student_command(options))
+    )
+}
+
+/// A zip of these files, whatever their names.
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, contents) in files {
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
+        zip.write_all(contents).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 fn build_student() -> PathBuf {

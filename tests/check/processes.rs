@@ -208,3 +208,108 @@ fn a_mistyped_program_is_bad_usage_and_a_broken_submission_only_fails() {
         (Some(1), vec!["pass", "crashed"])
     );
 }
+
+#[test]
+fn a_crash_behind_a_wrapper_is_seen_and_never_blessed() {
+    let scratch = Scratch::new();
+    scratch.write("a.in", GAME).write("a.out", "O wins\n");
+    for (commands, words) in [
+        ("echo O wins; sh -c 'kill -SEGV $$'; exit $?", "139"),
+        (
+            "echo O wins; echo '==7==ERROR: AddressSanitizer: heap-use-after-free' >&2; exit 1",
+            "heap-use-after-free",
+        ),
+        ("./nothing", "127"),
+    ] {
+        scratch.write("program", commands);
+        for options in ["", "--bless"] {
+            let ran = scratch.expect(&format!("check a.in --program 'sh program' {options}"), 1);
+            assert!(
+                verdicts(&rows(&ran)) == ["crashed"] && ran.stderr.contains(words),
+                "{ran:?}"
+            );
+        }
+    }
+    let ran = scratch.expect(
+        "check a.in --bless --program 'sh -c \"echo no licence >&2; exit 1\"'",
+        1,
+    );
+    assert!(
+        ran.stderr.contains("exit code 1") && ran.stderr.contains("no licence"),
+        "{ran:?}"
+    );
+    assert_eq!(scratch.read("a.out"), "O wins\n");
+}
+
+#[test]
+fn an_exit_code_is_mentioned_and_judged_only_on_request() {
+    assert_eq!(
+        misbehaving("echo O wins; exit 3", ""),
+        ("pass".into(), "exit code 3".into())
+    );
+    assert_eq!(
+        misbehaving("echo O wins; exit 3", "--expect-exit 0").0,
+        "differs"
+    );
+}
+
+#[test]
+fn a_program_that_writes_a_file_passes_with_any_number_of_jobs() {
+    let scratch = Scratch::new();
+    for number in 0..4 {
+        scratch.write(format!("in/{number}.in"), GAME);
+    }
+    scratch.write(
+        "program",
+        "mkdir lock || exit; sleep 0.2; rmdir lock; echo O wins",
+    );
+    for options in ["-j 1", "-j 2", "-j 2 --scratch"] {
+        scratch.expect(&format!("check in --program 'sh program' {options}"), 0);
+    }
+}
+
+#[test]
+fn a_case_that_waits_for_memory_is_not_given_up_on_for_later_timeouts() {
+    let scratch = Scratch::new();
+    scratch.write("0.txt", "new_board 3\ncreate_graph 9\nprint_graph\n");
+    for number in 1..4 {
+        scratch.write(format!("{number}.in"), GAME);
+    }
+    scratch.write(
+        "program",
+        "read first; [ \"$first\" = 3 ] && sleep 600; exit 0",
+    );
+    let check = |jobs| {
+        scratch.rows(&format!("check . --program 'sh program' --scratch --timeout 1s --give-up-after 1 --max-memory 12MB -j {jobs}"))
+    };
+    assert_eq!(
+        verdicts(&check(4)),
+        ["differs", "timed out", "timed out", "timed out"]
+    );
+}
+
+#[test]
+fn ctrl_c_keeps_the_finished_rows_and_marks_the_rest() {
+    let scratch = Scratch::new();
+    scratch
+        .write("1.in", GAME)
+        .write("2.in", GAME.replacen('3', "4", 1))
+        .write("3.in", GAME);
+    scratch.write(
+        "program",
+        "read rows; [ $rows = 4 ] && kill -INT $PPID && sleep 600; echo O wins",
+    );
+    let ran = scratch.expect(
+        "check . -j 1 --program 'sh program' --gradescope results.json",
+        130,
+    );
+    assert_eq!(
+        verdicts(&rows(&ran)),
+        ["pass", "interrupted", "interrupted"]
+    );
+    assert!(
+        scratch
+            .read("results.json")
+            .contains("partial results: 1 of 3 passed")
+    );
+}

@@ -145,3 +145,70 @@ fn the_shards_script_joins_the_rows_and_keeps_the_gravest_exit_code() {
     });
     assert_eq!((parts.len(), parts), (7, whole));
 }
+
+/// Jenkins' junit-10.xsd allows each element only these attributes.
+#[test]
+fn junit_has_only_what_the_schema_allows_and_can_go_to_stdout() {
+    let xml = class()
+        .expect("check in --programs 'class/*/hw8' --junit -", 1)
+        .stdout;
+    for node in roxmltree::Document::parse(&xml)
+        .unwrap()
+        .descendants()
+        .filter(|node| node.is_element())
+    {
+        let allowed: &[&str] = match node.tag_name().name() {
+            "testsuites" => &["name", "time", "tests", "failures", "errors"],
+            "testsuite" => &["name", "time", "tests", "failures", "errors", "skipped"],
+            "testcase" => &["name", "time", "classname"],
+            "failure" | "error" => &["type", "message"],
+            other => panic!("<{other}>"),
+        };
+        assert!(
+            node.attributes()
+                .all(|attribute| allowed.contains(&attribute.name())),
+            "{node:?}"
+        );
+    }
+}
+
+#[test]
+fn a_student_without_a_program_has_a_row_and_feedback_has_the_input() {
+    let scratch = class();
+    scratch
+        .write("class/s3/deep/hw8", "")
+        .write("class/s4/notes", "");
+    let rows = scratch.rows("check in/hard --programs 'class/s*/hw8' --out feedback");
+    let rows: Vec<_> = rows
+        .iter()
+        .map(|row| (&*row.program, &*row.verdict))
+        .collect();
+    assert_eq!(
+        rows,
+        [
+            ("s2", "differs"),
+            ("s3", "no program"),
+            ("s4", "no program"),
+            ("s10", "pass")
+        ]
+    );
+    assert!(scratch.read("feedback/s2.md").contains(X_WINS));
+}
+
+#[test]
+fn outputs_are_tried_first_and_written_even_without_a_program() {
+    let scratch = class();
+    for option in ["--junit", "--gradescope", "--out"] {
+        scratch.expect(
+            &format!("check in --program 'touch ran' {option} in/easy/1.in/file"),
+            2,
+        );
+        assert!(!scratch.path("ran").exists());
+    }
+    scratch.expect("check in --program ./nothing --gradescope results.json", 2);
+    assert!(
+        scratch
+            .read("results.json")
+            .contains("0 of 3 passed (no program: 3)")
+    );
+}

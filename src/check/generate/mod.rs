@@ -80,6 +80,10 @@ impl Topic {
         (Self::TokensOnly, "tokens-only", "Tokens, without evaluate"),
     ];
 
+    pub fn is_sheet10(self) -> bool {
+        matches!(self, Self::Sheet10 | Self::IllegalMoves | Self::BadSizes)
+    }
+
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1
     }

@@ -36,6 +36,14 @@ struct Sign<'a> {
     is_shared: bool,
 }
 
+/// How much of a phrase is understood.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Grounds {
+    Name,
+    Verb,
+    Sentence,
+}
+
 /// With `is_game`, the samples are whole outputs, in which a short phrase may also occur by chance.
 pub fn learn(samples: &[Sample], wording: &Wording, is_game: bool) -> Vec<Phrase> {
     let lines: Vec<Vec<Vec<String>>> = samples
@@ -55,17 +63,23 @@ pub fn learn(samples: &[Sample], wording: &Wording, is_game: bool) -> Vec<Phrase
     };
     let counts_from_zero = has(0, "0") && has(1, "1");
     let phrase = |(outcome, signs): (Outcome, &Vec<Sign>)| {
-        // `O has won. Sorry, X.` has two signs, and the one with a verb that we know decides.
-        let meanings = signs
+        // `O has won. Sorry, X.` has two signs. The plainer decides, and two as plain must agree.
+        let meanings = Vec::from_iter(
+            signs
+                .iter()
+                .map(|sign| (sign, sign.meaning(outcome, wording))),
+        );
+        let grounds = |meaning: &Option<(Claim, Grounds)>| meaning.map(|(_, grounds)| grounds);
+        let &(sign, meaning) = meanings
             .iter()
             .rev()
-            .map(|sign| (sign, sign.meaning(outcome, wording)));
-        let (sign, meaning) = meanings.max_by_key(|(_, meaning)| {
-            meaning.map(|(claim, is_plain)| (is_plain, claim == Claim::Over(outcome)))
-        })?;
+            .max_by_key(|(_, meaning)| grounds(meaning))?;
+        let is_contested = meanings
+            .iter()
+            .any(|(_, other)| grounds(other) == grounds(&meaning) && *other != meaning);
         let claim = match outcome {
             Outcome::Win(_) if counts_from_zero => Some(Claim::Over(outcome)),
-            _ => meaning.map(|(claim, _)| claim),
+            _ => meaning.filter(|_| !is_contested).map(|(claim, _)| claim),
         };
         Some(Phrase {
             words: sign.words.to_vec(),
@@ -155,8 +169,8 @@ fn sentence<'a>(line: &'a str, core: &[String]) -> &'a str {
 }
 
 impl Sign<'_> {
-    /// What it says, and whether that is plain from its words. Only then can it be other than `outcome`.
-    fn meaning(&self, outcome: Outcome, wording: &Wording) -> Option<(Claim, bool)> {
+    /// What it says. That can be other than `outcome` only on better grounds than a name.
+    fn meaning(&self, outcome: Outcome, wording: &Wording) -> Option<(Claim, Grounds)> {
         let sentence = words(self.sentence);
         let has = |parts: &str| {
             sentence
@@ -181,7 +195,7 @@ impl Sign<'_> {
             .into_iter()
             .find(|claim| matches!(claim, Claim::Over(_)));
         if let Some(claim) = known.filter(|&claim| claim == Claim::Over(outcome) || !names_both) {
-            return Some((claim, true));
+            return Some((claim, Grounds::Sentence));
         }
         if outcome == Outcome::Draw {
             let claim = if self.is_shared {
@@ -189,7 +203,8 @@ impl Sign<'_> {
             } else {
                 Claim::Over(outcome)
             };
-            return (self.is_shared || wording.has_new_word(self.core)).then_some((claim, false));
+            return (self.is_shared || wording.has_new_word(self.core))
+                .then_some((claim, Grounds::Name));
         }
         // The 1 of `result: 1` is a code, not a player.
         let is_code = !self
@@ -207,6 +222,11 @@ impl Sign<'_> {
             named
         });
         let is_plain = !names_both && (has(WINNING) || has(LOSING));
-        (winner == outcome || is_plain).then_some((Claim::Over(winner), is_plain))
+        let grounds = if is_plain {
+            Grounds::Verb
+        } else {
+            Grounds::Name
+        };
+        (winner == outcome || is_plain).then_some((Claim::Over(winner), grounds))
     }
 }
