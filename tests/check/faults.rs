@@ -79,11 +79,15 @@ fn the_default_inputs_catch_and_name_every_fault_and_shrink_to_twelve_commands()
     for ((fault, name), style) in FAULTS.into_iter().zip(STYLES.into_iter().cycle()) {
         let program = student(&format!("--fault {fault} --style {style}"));
         // The first inputs of each topic reach every corner once.
-        let rows = scratch.rows(&format!("check in --filter '00[1-9]*' {program}"));
-        let caught = rows
-            .iter()
-            .find(|row| row.verdict == "differs" && row.message.contains(name));
-        let caught = caught.unwrap_or_else(|| panic!("{fault} is not named: {rows:?}"));
+        let named = |options: &str| {
+            let rows = scratch.rows(&format!(
+                "check in --filter '00[1-9]*' --scratch {program} {options}"
+            ));
+            rows.into_iter()
+                .find(|row| row.verdict == "differs" && row.message.contains(name))
+        };
+        let caught = named("--fail-fast").or_else(|| named(""));
+        let caught = caught.unwrap_or_else(|| panic!("{fault} is not named in the style {style}"));
 
         let shrunk = scratch.run(&format!("shrink {} {program}", caught.input));
         assert_eq!(shrunk.code, Some(0), "{fault}: {shrunk:?}");

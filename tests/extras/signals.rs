@@ -18,6 +18,7 @@ const JOBS: &[(&str, &str, &[&str])] = &[
     ("run long.txt long.txt", "", &[]),
     ("run long.txt --out out", "", &["out/long.out", "out/summary.csv"]),
     ("check games --program 'sh stall' --timeout 10m --junit a.xml --gradescope a.json", "stalled", &["a.xml", "a.json"]),
+    ("grade games --out out --rubric rubric.toml", "stalled", &["out/grades.csv", "out/index.html", "out/1.md"]),
     ("shrink games/2.in --program 'sh stall' --timeout 10m", "stalled", &[]),
     ("generate --out out --cases 1000000", "out/basic", &[]),
     ("bench --sizes 3 --depths 1..9 --samples 200", "", &[]),
@@ -68,6 +69,11 @@ fn folder_with_inputs() -> Scratch {
     scratch.write("long.txt", long).write("stall", STALL);
     scratch.write("games/1.in", GAME);
     scratch.write("games/2.in", GAME.replacen('3', "4", 1));
+    let build = format!(
+        "build = 'echo 4 | sh \"{}\"'",
+        scratch.path("stall").display()
+    );
+    scratch.write("rubric.toml", build);
     scratch
 }
 

@@ -324,7 +324,7 @@ fn move_label(
     streams: &[Vec<Token>],
     coordinates: usize,
 ) -> Option<(Vec<Shape>, usize)> {
-    let mut labels: BTreeMap<Vec<Shape>, (BTreeSet<(usize, usize)>, usize)> = BTreeMap::new();
+    let mut labels: BTreeMap<Vec<Shape>, (BTreeSet<_>, usize)> = BTreeMap::new();
     for (number, (sample, stream)) in samples.iter().zip(streams).enumerate() {
         let is_other_kind = sample
             .moves

@@ -5,16 +5,9 @@ use std::collections::BTreeMap;
 
 use super::{Graded, gradebook};
 use crate::grade::{Rubric, Status, Submission};
-use crate::table::printable;
+use crate::table::html::escaped;
 
 const STYLE: &str = include_str!("../../report/page.css");
-
-fn escaped(text: &str) -> String {
-    printable(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-}
 
 fn link(submission: &Submission) -> String {
     let encoded = |byte: u8| {
