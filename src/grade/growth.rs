@@ -25,7 +25,7 @@ impl Job<'_> {
     /// Whether it is nearer E, if that could be measured, and a sentence that says so.
     pub(super) fn growth(&self, built: &Built) -> Result<(Option<bool>, String), Halt> {
         let valgrind = match (Tool::VALGRIND.find(), &built.binary) {
-            (Ok(valgrind), Some(_)) => valgrind.args(OPTIONS).env("DEBUGINFOD_URLS", ""),
+            (Ok(valgrind), Some(_)) => valgrind.args(OPTIONS),
             _ => {
                 return Ok((
                     None,

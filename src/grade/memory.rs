@@ -9,7 +9,7 @@ use super::rubric::{Course, Item};
 use super::score::{Judged, Mark, has_answer};
 use super::{Halt, Job};
 use crate::check::generate::Topic;
-use crate::check::{Verdict, quotation};
+use crate::check::{Verdict, excerpt, quotation};
 use crate::program::{CrashKind, Ending, Finished, Program, Tool};
 
 /// The nodes of a case that has shared children to prune, and is still quick under Valgrind.
@@ -67,7 +67,17 @@ impl Job<'_> {
                 Checker::Valgrind => valgrind_report(&finished, self.grader.rubric.course()),
                 Checker::Sanitizer => sanitizer_report(&finished),
             };
-            blind = blind.or(report.as_ref().err().copied());
+            let last_words = finished
+                .stderr
+                .lines()
+                .rfind(|line| !line.contains("=="))
+                .filter(|_| finished.ending != Ending::Exited(0));
+            let with_words = |reason: &&str| {
+                last_words.iter().fold(reason.to_string(), |reason, words| {
+                    format!("{reason} ({})", excerpt(&self.relative(words), 120))
+                })
+            };
+            blind = blind.or(report.as_ref().err().map(with_words));
             for (name, words) in report.unwrap_or_default() {
                 let example = (!case.is_hidden).then(|| Example {
                     grounds: quotation(&self.relative(&words), SHOWN_LINES),
@@ -94,7 +104,7 @@ impl Job<'_> {
             Vec::from_iter(faults[known..].iter().map(|fault| &*fault.name)).join(" and a ");
         Ok(match blind {
             _ if !found.is_empty() => Mark::earned(item, 0.0, format!("{tool} finds a {found}")),
-            Some(reason) => Mark::not_judged(reason),
+            Some(reason) => Mark::not_judged(&reason),
             None if cases.iter().all(|case| {
                 judged.iter().flatten().any(|(own, finding)| {
                     std::ptr::eq(*own, *case) && finding.verdict == Verdict::Crashed
@@ -179,10 +189,7 @@ impl Job<'_> {
         }
         let absent = match Tool::VALGRIND.find() {
             Ok(valgrind) => {
-                let program = built
-                    .program
-                    .clone()
-                    .wrapped_in(&valgrind.args(VALGRIND).env("DEBUGINFOD_URLS", ""));
+                let program = built.program.clone().wrapped_in(&valgrind.args(VALGRIND));
                 return Ok(Ok((
                     Checker::Valgrind,
                     program,

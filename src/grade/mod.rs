@@ -17,7 +17,7 @@ mod unpack;
 
 use std::time::Duration;
 
-use crate::check::Judge;
+use crate::check::{Candidate, Judge};
 use crate::files::ScratchFolder;
 use crate::program::{self, Finished, Limits, Program};
 pub use cases::Cases;
@@ -135,8 +135,10 @@ impl Job<'_> {
                 .saturating_mul(6)
                 .max(Duration::from_secs(60)),
         );
-        let finished = crate::check::Candidate::in_scratch(self.wrapped(program))
-            .run(stdin.as_bytes(), limits)?;
+        // A wrapper may leave Valgrind no other folder to write in. It must not fetch symbols either.
+        let program = program.env("TMPDIR", ".").env("DEBUGINFOD_URLS", "");
+        let finished =
+            Candidate::in_scratch(self.wrapped(program)).run(stdin.as_bytes(), limits)?;
         match finished.ending {
             program::Ending::TooMuchMemory => Err(Halt::NeedsMemory(
                 "the check for memory errors needs more memory (--max-memory)".into(),

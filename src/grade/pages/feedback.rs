@@ -70,7 +70,7 @@ fn explanation(fault: &Fault) -> String {
 
 pub fn feedback(rubric: &Rubric, (submission, grade): Graded) -> String {
     let mut page = format!(
-        "# {}\n\n{}\n\n| item | points | of | |\n|---|--:|--:|---|\n",
+        "# {}\n\n{}\n\n| item | points | of | why |\n|---|--:|--:|---|\n",
         markdown_safe(&submission.name),
         summary(rubric, grade)
     );
