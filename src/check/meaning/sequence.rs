@@ -73,11 +73,15 @@ impl<'a> Cursor<'a> {
     fn follow(&mut self, answers: &[(Origin, Answer)]) -> Result<(), Failure> {
         for (at, (origin, answer)) in answers.iter().enumerate() {
             let next = answers.get(at + 1).map(|(_, next)| next);
-            let is_graph = |answer: &Answer| matches!(answer, Answer::Graph(_));
-            // An `evaluate` that prints nothing leaves two graphs side by side.
-            let graph_follows = next.is_some_and(is_graph)
-                || self.choices.is_empty()
-                    && answers[at + 1..].iter().any(|(_, later)| is_graph(later));
+            let mut graphs = answers[at..]
+                .iter()
+                .filter_map(|(_, answer)| Some(answer.graph()?.snapshot.nodes.len()));
+            // An `evaluate` that prints nothing, or nothing that is understood, leaves two graphs side by side.
+            let holds_two = |(own, later): (usize, usize)| {
+                self.choices.is_empty() || self.run().len() >= own + later
+            };
+            let graph_follows = next.is_some_and(|next| next.graph().is_some())
+                || graphs.next().zip(graphs.next()).is_some_and(holds_two);
             match answer {
                 Answer::Graph(graph) => self.graph(graph, graph_follows),
                 Answer::Moves(moves) => self.moves(moves, matches!(next, Some(Answer::Moves(_)))),
@@ -97,12 +101,22 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// The nodes that come before the next move.
+    fn run(&self) -> &'a [Node] {
+        let is_before = |node: &Node| {
+            self.choices
+                .first()
+                .is_none_or(|choice| node.line < choice.line)
+        };
+        &self.nodes[..self.nodes.partition_point(is_before)]
+    }
+
     fn graph(&mut self, expected: &Graph, another_follows: bool) -> Result<(), Finding> {
         let end = self
             .choices
             .first()
             .map_or(usize::MAX, |choice| choice.line);
-        let run = &self.nodes[..self.nodes.partition_point(|node| node.line < end)];
+        let run = self.run();
         let nodes = if another_follows {
             first_graph(run, expected.snapshot.nodes.len())
         } else {

@@ -42,6 +42,11 @@ impl Label<'_> {
     }
 }
 
+/// Whether a label has a word or an arrow for links.
+pub fn names_links(label: &[Token]) -> bool {
+    ways(label).next().is_some() || label.iter().any(|token| token.kind == Kind::Arrow)
+}
+
 /// The way of each word that has one.
 fn ways<'a>(tokens: &'a [Token]) -> impl Iterator<Item = usize> + 'a {
     tokens.iter().enumerate().filter_map(|(at, token)| {

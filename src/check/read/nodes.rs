@@ -109,8 +109,13 @@ impl Layout {
                 .filter(is_name)
                 .for_each(|name| name.shape = NUMBER);
         }
-        let is_value =
-            |at: usize| gap.get(at).is_some_and(|token| token.shape == NUMBER) && Some(at) != id;
+        // The 3 of `links to (3):` is a count.
+        let is_count = |at: usize| matches!(&gap[at - 1..], [open, _, close, colon, ..] if open.is("(") && close.is(")") && colon.is(":"));
+        let is_value = |at: usize| {
+            gap.get(at).is_some_and(|token| token.shape == NUMBER)
+                && Some(at) != id
+                && !is_count(at)
+        };
         // `12 nodes freed` does not go on with the list above it.
         let is_prose = |at: usize| {
             gap[at - 1].kind == Kind::Break && gap[at + 1].is_word() && !is_value(at + 1)

@@ -101,7 +101,13 @@ pub fn follows(tokens: &[Token], at: usize, label: &[Shape]) -> bool {
 /// stands on an earlier line, or beyond a board, belongs to something else.
 pub fn merit(label: &[Shape]) -> isize {
     let length = label.len() as isize;
-    let is_far = label.iter().skip(1).any(|&shape| shape == BREAK)
+    // A list may start on the line below its label, behind a bullet.
+    let own = (label.len().saturating_sub(2)..label.len())
+        .find(|&at| {
+            label[at] == BREAK && at > 1 && label[0] == BREAK && label[at - 1] == shape_of(":")
+        })
+        .unwrap_or(label.len());
+    let is_far = label[..own].iter().skip(1).any(|&shape| shape == BREAK)
         || label.len() > 1 && label.contains(&shape_of("\u{1}"));
     match label.last() {
         _ if is_far => -length,

@@ -1,14 +1,34 @@
 //! Given the ids, finds where the lists of links stand and what separates their items.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Fit, MOST_GUESSES, Sample, Sighting};
+use rustc_hash::FxHashMap;
+
+use super::{Fit, Lists, MOST_GUESSES, Sample, Sighting};
+use crate::check::read::links::names_links;
 use crate::check::read::nodes::{Layout, Place, unpadded};
 use crate::check::read::words::{NUMBER, Shape, Token, ending, merit, shapes, tokens};
 
-const LONGEST_LABEL: usize = 8;
+const LONGEST_LABEL: usize = 9;
 const LONGEST_SEPARATOR: usize = 14;
+
+/// That a place holds the links from other nodes (way 0), or to them (way 1).
+struct Guess {
+    way: usize,
+    place: Place,
+    taken: Vec<usize>,
+    right: usize,
+    wrong: usize,
+    is_named: bool,
+}
+
+impl Guess {
+    /// In a tiny graph chance fits as well as the truth, and a label that speaks of links decides.
+    fn bonus(&self) -> usize {
+        if self.is_named { 4 } else { 0 }
+    }
+}
 
 impl Sample<'_> {
     fn sightings(&self, layout: &Layout, gaps: &mut [Vec<Token>]) -> (Vec<Sighting>, usize) {
@@ -85,113 +105,134 @@ impl Sample<'_> {
         )
     }
 
-    /// Chooses the places of the lists.
-    pub(super) fn fit(&self, mut layout: Layout) -> Fit {
-        let mut gaps = self.gaps.clone();
-        let (sightings, nodes) = self.sightings(&layout, &mut gaps);
-        let mut places: BTreeMap<Place, Vec<usize>> = BTreeMap::new();
+    /// The right and the wrong links of some sightings, all on one side of their boards and in order.
+    fn tally(&self, sightings: &[Sighting], taken: &[usize], way: usize) -> (usize, usize) {
+        let (mut right, mut wrong) = (0, 0);
+        for own in taken.chunk_by(|&a, &b| sightings[a].board == sightings[b].board) {
+            let tallies = own.iter().map(|&seen| &sightings[seen].tally[way]);
+            let links: usize = tallies.clone().map(|(right, _)| right.len()).sum();
+            // No node has more links than it should, so numbers that fit by chance soon count against a place.
+            let most = self.positions[sightings[own[0]].board]
+                .map_or(0, |position| self.known.degrees[position][way]);
+            right += links.min(most);
+            wrong += links.saturating_sub(most) + tallies.map(|(_, wrong)| wrong).sum::<usize>();
+        }
+        (right, wrong)
+    }
+
+    /// The places that mostly hold links, the best first.
+    fn guesses(&self, sightings: &[Sighting], gaps: &[Vec<Token>]) -> Vec<Guess> {
+        let all_shapes: Vec<Vec<Shape>> = gaps.iter().map(|gap| shapes(gap)).collect();
+        let mut places: FxHashMap<(&[Shape], bool), Vec<usize>> = FxHashMap::default();
         for (number, seen) in sightings.iter().enumerate() {
-            let before = &gaps[seen.gap][..seen.list[0]];
+            let before = &all_shapes[seen.gap][..seen.list[0]];
             for length in 1..=before.len().min(LONGEST_LABEL) {
-                let place = Place {
-                    label: shapes(&before[before.len() - length..]),
-                    precedes: seen.board == seen.gap,
-                };
-                places.entry(place).or_default().push(number);
+                places
+                    .entry((&before[before.len() - length..], seen.board == seen.gap))
+                    .or_default()
+                    .push(number);
             }
         }
-        // No node has more links than it should, so numbers that fit by chance soon count against a place.
-        let tally = |taken: &[usize], way: usize| {
-            let (mut right, mut wrong) = (BTreeMap::<usize, usize>::new(), 0);
-            for seen in taken.iter().map(|&seen| &sightings[seen]) {
-                *right.entry(seen.board).or_default() += seen.tally[way].0.len();
-                wrong += seen.tally[way].1;
+        let mut guesses = Vec::new();
+        for ((&(label, precedes), taken), way) in
+            places.iter().flat_map(|place| [(place, 0), (place, 1)])
+        {
+            let (right, wrong) = self.tally(sightings, taken, way);
+            if right > 2 * wrong {
+                let first = &sightings[taken[0]];
+                let is_named =
+                    names_links(&gaps[first.gap][first.list[0] - label.len()..first.list[0]]);
+                let place = Place {
+                    label: label.to_vec(),
+                    precedes,
+                };
+                guesses.push(Guess {
+                    way,
+                    place,
+                    taken: taken.clone(),
+                    right,
+                    wrong,
+                    is_named,
+                });
             }
-            right
-                .into_iter()
-                .fold((0, wrong), |(right, wrong), (board, links)| {
-                    let most = self.positions[board]
-                        .map_or(0, |position| self.known.degrees[position][way]);
-                    (right + links.min(most), wrong + links.saturating_sub(most))
-                })
-        };
-        let mut guesses: Vec<(usize, &Place, &[usize])> = (places
-            .iter()
-            .flat_map(|(place, taken)| [(0, place, &taken[..]), (1, place, taken)]))
-        .filter(|&(way, _, taken)| tally(taken, way).0 > 2 * tally(taken, way).1)
-        .collect();
-        // A far label can leave out just the node that has the fault, and so must gain more.
-        guesses.sort_by_cached_key(|&(way, place, taken)| {
-            let ((right, wrong), merit) = (tally(taken, way), merit(&place.label));
-            Reverse((
-                right as isize
-                    - wrong as isize
-                    - if merit < 0 {
-                        3 + right as isize / 10
-                    } else {
-                        0
-                    },
-                merit,
-            ))
+        }
+        guesses.sort_by_cached_key(|guess| {
+            // A far label can leave out just the node that has the fault, and so must gain more.
+            let merit = merit(&guess.place.label);
+            let handicap = guess.wrong + if merit < 0 { 3 + guess.right / 10 } else { 0 };
+            (
+                handicap as isize - (guess.right + guess.bonus()) as isize,
+                Reverse(merit),
+                guess.place.clone(),
+                guess.way,
+            )
         });
         let mut seen = HashSet::new();
-        guesses.retain(|&(way, _, taken)| seen.insert((way, taken)));
-        let cover = |first: usize| {
-            let (mut lists, mut taken): ([Vec<Place>; 2], [Vec<usize>; 2]) = Default::default();
-            for &(way, place, offered) in &guesses[first..] {
-                let fresh: Vec<usize> = offered
-                    .iter()
-                    .copied()
-                    .filter(|seen| !taken[way].contains(seen))
-                    .collect();
-                let clashes = |&new: &usize| {
-                    let new = &sightings[new];
-                    taken[way]
-                        .iter()
-                        .any(|&old| sightings[old].board == new.board)
-                        || taken.iter().flatten().any(|&old| {
-                            (sightings[old].gap, sightings[old].list[0]) == (new.gap, new.list[0])
-                        })
-                };
-                // A second label, as for a finished game, must end and stand as the first one does.
-                let reach = taken[way]
+        guesses.retain(|guess| seen.insert((guess.way, guess.taken.clone())));
+        guesses
+    }
+
+    /// Takes each guess in turn that adds to the lists found so far.
+    fn cover(&self, sightings: &[Sighting], guesses: &[Guess]) -> Lists {
+        let mut lists = Lists::default();
+        let (mut starts, mut boards) = (HashSet::new(), [HashSet::new(), HashSet::new()]);
+        for guess @ &Guess { way, ref place, .. } in guesses {
+            let fresh: Vec<usize> = guess
+                .taken
+                .iter()
+                .copied()
+                .filter(|seen| !lists.taken[way].contains(seen))
+                .collect();
+            let own = || fresh.iter().map(|&seen| &sightings[seen]);
+            let (right, wrong) = self.tally(sightings, &fresh, way);
+            // A second label, as for a finished game, must end and stand as the first one does.
+            let is_alike = |first: &Place| {
+                let reach = lists.taken[way]
                     .iter()
                     .map(|&old| sightings[old].distance)
                     .max()
                     .unwrap_or(0);
-                let is_alike = |&new: &usize| sightings[new].distance <= reach + reach.min(1);
-                let boards = BTreeSet::from_iter(fresh.iter().map(|&new| sightings[new].board));
-                let is_sure = lists[way].first().is_none_or(|first| {
-                    first.precedes == place.precedes
-                        && first.label.last().map(ending) == place.label.last().map(ending)
-                        && boards.len() > 1
-                        && tally(&fresh, way).1 == 0
-                        && fresh.iter().all(is_alike)
-                });
-                if is_sure && !fresh.iter().any(clashes) {
-                    lists[way].push(place.clone());
-                    taken[way].extend(fresh);
-                }
+                (first.precedes, first.label.last().map(ending))
+                    == (place.precedes, place.label.last().map(ending))
+                    && wrong == 0
+                    && own().any(|seen| seen.board != sightings[fresh[0]].board)
+                    && own().all(|seen| seen.distance <= reach + reach.min(1))
+            };
+            let clashes = own().any(|seen| {
+                boards[way].contains(&seen.board) || starts.contains(&(seen.gap, seen.list[0]))
+            });
+            if !clashes && lists.places[way].first().is_none_or(is_alike) {
+                starts.extend(own().map(|seen| (seen.gap, seen.list[0])));
+                boards[way].extend(own().map(|seen| seen.board));
+                lists.bonus += if lists.places[way].is_empty() {
+                    guess.bonus()
+                } else {
+                    0
+                };
+                (lists.right, lists.wrong) = (lists.right + right, lists.wrong + wrong);
+                lists.places[way].push(place.clone());
+                lists.taken[way].extend(fresh);
             }
-            let (from, to) = (tally(&taken[0], 0), tally(&taken[1], 1));
-            (lists, taken, from.0 + to.0, from.1 + to.1)
-        };
-        let covers = (0..guesses.len().min(3)).rev().map(cover);
-        let best = covers.max_by_key(|(lists, _, right, wrong)| {
-            (
-                *right as isize - *wrong as isize,
-                lists.iter().all(|places| !places.is_empty()),
-            )
-        });
-        let (lists, taken, right, wrong) = best.unwrap_or_default();
-        layout.lists = lists;
+        }
+        lists
+    }
+
+    /// Chooses the places of the lists. The best guess may take both lists for one, so others go first too.
+    pub(super) fn fit(&self, layout: Layout) -> Fit {
+        let mut gaps = self.gaps.clone();
+        let (sightings, nodes) = self.sightings(&layout, &mut gaps);
+        let guesses = self.guesses(&sightings, &gaps);
+        let covers = (0..guesses.len().min(3))
+            .rev()
+            .map(|first| self.cover(&sightings, &guesses[first..]));
+        let lists = covers
+            .max_by_key(|lists| (lists.gain(), lists.kinds()))
+            .unwrap_or_default();
         Fit {
             layout,
             sightings,
-            taken,
+            lists,
             nodes,
-            right,
-            wrong,
         }
     }
 
@@ -244,7 +285,12 @@ impl Sample<'_> {
                 .separators
                 .sort_by_key(|between| Reverse(between.len()));
             best = Some(self.fit(layout))
-                .filter(|fit| fit.right > best.right + 1 + 3 * fit.wrong.saturating_sub(best.wrong))
+                .filter(|fit| {
+                    fit.lists.right
+                        > best.lists.right
+                            + 1
+                            + 3 * fit.lists.wrong.saturating_sub(best.lists.wrong)
+                })
                 .unwrap_or(best);
         }
         best

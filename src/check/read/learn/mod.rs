@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use super::board::{Drawing, without_boards};
 use super::known::Known;
-use super::nodes::{Layout, List, gaps};
+use super::nodes::{Layout, List, Place, gaps};
 use super::words::{Cut, Token};
 use super::{Node, Output, Unclear, Wording, wording};
 use crate::game::Grid;
@@ -20,6 +20,7 @@ use crate::game::Grid;
 /// How many boards are learned from, and how many guesses of each kind are scored.
 const MOST_BOARDS: usize = 120;
 const MOST_GUESSES: usize = 8;
+const FEW_BOARDS: usize = 30;
 
 struct Sample<'a> {
     known: &'a Known,
@@ -40,15 +41,23 @@ struct Sighting {
     tally: [(Vec<usize>, usize); 2],
 }
 
-struct Fit {
-    layout: Layout,
-    sightings: Vec<Sighting>,
-    /// The sightings that each of the two lists takes.
+/// Where the two lists stand, which sightings they take, and how many of those links are right.
+#[derive(Default)]
+struct Lists {
+    places: [Vec<Place>; 2],
     taken: [Vec<usize>; 2],
-    /// How many boards have an id.
-    nodes: usize,
     right: usize,
     wrong: usize,
+    bonus: usize,
+}
+
+struct Fit {
+    /// Its own lists are not filled in yet.
+    layout: Layout,
+    sightings: Vec<Sighting>,
+    lists: Lists,
+    /// How many boards have an id.
+    nodes: usize,
 }
 
 pub fn drawings(text: &str, known: &Known, mut drawings: Vec<Drawing>) -> Vec<Drawing> {
@@ -76,8 +85,17 @@ pub fn layout(text: &str, known: &Known, wording: &Wording) -> Result<Option<Lay
                 .collect(),
         };
         let guesses = sample.id_guesses(&drawings, cut).into_iter().rev();
-        let fit = guesses
-            .map(|layout| sample.fit(layout))
+        // In a few boards, lists whose separator is not known yet are too short to tell the ids by.
+        let is_small = sample.positions.len() <= FEW_BOARDS;
+        let fits = guesses.map(|layout| sample.fit(layout));
+        let fit = fits
+            .map(|fit| {
+                if is_small {
+                    sample.with_separators(fit)
+                } else {
+                    fit
+                }
+            })
             .max_by_key(Fit::score);
         if let Some(fit) = fit.map(|fit| sample.with_separators(fit))
             && best
@@ -88,7 +106,7 @@ pub fn layout(text: &str, known: &Known, wording: &Wording) -> Result<Option<Lay
         }
     }
     let is_named = |fit: &Fit| fit.layout.other_words.is_some();
-    let best = best.filter(|(fit, _)| fit.right > 0 || !is_named(fit));
+    let best = best.filter(|(fit, _)| fit.lists.right > 0 || !is_named(fit));
     best.map(|(fit, sample)| sample.settle(fit, wording))
         .transpose()
 }
@@ -115,18 +133,29 @@ pub fn words_of_nodes(text: &str, layout: &Layout, known: &Known) -> Vec<wording
     output.nodes.into_iter().filter_map(sample).collect()
 }
 
+impl Lists {
+    fn gain(&self) -> isize {
+        (self.right + self.bonus) as isize - self.wrong as isize
+    }
+
+    fn kinds(&self) -> usize {
+        self.places
+            .iter()
+            .filter(|places| !places.is_empty())
+            .count()
+    }
+}
+
 impl Fit {
-    /// A board that is only echoed brings fewer links than a node costs. Of two that fit alike,
-    /// the one with both lists and fewer labels is the likelier.
+    /// A board that is only echoed brings fewer links than a node costs. Of two that fit alike, the one
+    /// with both lists and fewer labels is the likelier.
     fn score(&self) -> impl Ord + use<> {
-        let lists = &self.layout.lists;
-        let kinds = lists.iter().filter(|places| !places.is_empty()).count();
+        let lists = &self.lists;
+        let gain = (lists.right > 0).then(|| lists.gain() - self.nodes as isize);
         (
-            self.right > 0,
-            (self.right as isize - (self.wrong + self.nodes) as isize)
-                * isize::from(self.right > 0),
-            kinds,
-            Reverse(lists[0].len() + lists[1].len()),
+            gain,
+            lists.kinds(),
+            Reverse(lists.places[0].len() + lists.places[1].len()),
         )
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Fit, Sample, Sighting};
+use super::{Fit, Lists, Sample, Sighting};
 use crate::check::read::links::{self, Label};
 use crate::check::read::nodes::Layout;
 use crate::check::read::words::{Kind, NUMBER, Shape, shapes};
@@ -14,11 +14,17 @@ impl Sample<'_> {
         let Fit {
             mut layout,
             sightings,
+            lists,
+            ..
+        } = fit;
+        let Lists {
+            places,
             taken,
             right,
             wrong,
             ..
-        } = fit;
+        } = lists;
+        layout.lists = places;
         let gaps = self.gaps_for(&layout);
         let read = || taken.iter().flatten().map(|&seen| &sightings[seen]);
         let links: BTreeSet<(usize, usize)> = read()
