@@ -6,6 +6,7 @@
 
 mod candidate;
 mod case;
+mod ending;
 mod expected;
 pub mod generate;
 mod meaning;
