@@ -186,3 +186,28 @@ fn shrinking_makes_the_output_smaller_too() {
         .expect("run small.txt", 0);
     assert!(printed.stdout.lines().count() < 100, "{}", small.stderr);
 }
+
+#[test]
+fn a_swap_is_never_learned_as_a_layout_in_any_style() {
+    let scratch = Scratch::new();
+    scratch.write("handout.txt", HANDOUT);
+    for (fault, name) in FAULTS
+        .into_iter()
+        .filter(|(fault, _)| fault.starts_with("swapped"))
+    {
+        for style in STYLES {
+            let row = &scratch.rows(&format!(
+                "check . {}",
+                student(&format!("--fault {fault} --style {style}"))
+            ))[0];
+            // `with x ahead` has no word for winning that we know.
+            match (fault, style) {
+                ("swapped-counts", "table") => assert_eq!(row.verdict, "unreadable"),
+                _ => assert!(
+                    row.verdict == "differs" && row.message.contains(name),
+                    "{row:?}"
+                ),
+            }
+        }
+    }
+}

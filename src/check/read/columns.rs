@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::Choice;
 use super::choices::is_aside;
 use super::counts::{Label, count, decimal};
+use super::phrases::{LOSING, WINNING};
 use super::words::{BREAK, Cut, Kind, NUMBER, Shape, Token, merit, shapes, stands_at, tokens};
 use crate::game::{Move, Side, Square};
 
@@ -197,12 +198,15 @@ impl Columns {
             .filter(|entry| entry.1 == Side::First)
             .map(|entry| &entry.0[..])
             .collect();
-        (is_simple && columns.tells_sides_apart(&of_x)).then_some(columns)
+        if columns.are_sides_swapped(&of_x)? {
+            columns.places.swap(0, 1);
+        }
+        is_simple.then_some(columns)
     }
 
-    /// Whether x's wins stand by an x and o's by an o, or with no such marks, x's come first.
-    /// Otherwise swapped counts would be learned as a layout.
-    fn tells_sides_apart(&self, entries: &[&[Token]]) -> bool {
+    /// Swapped counts must not be learned as a layout. They are in order if x's wins stand by an x and
+    /// o's by an o, or with no such marks, if x's come first. By the other marks, they may be losses.
+    fn are_sides_swapped(&self, entries: &[&[Token]]) -> Option<bool> {
         let at = |entry: &[Token], column: usize| {
             let mut places = self.places[column]
                 .iter()
@@ -237,8 +241,19 @@ impl Columns {
                 })
             })
         };
-        !both.is_empty()
-            && (has_marks(true) || !has_marks(false) && both.iter().all(|(_, x, o)| x < o))
+        let has = |parts: &str| {
+            entries.iter().copied().flatten().any(|word| {
+                parts
+                    .split(' ')
+                    .any(|part| word.text.starts_with(part) && !word.is("row line"))
+            })
+        };
+        match (has_marks(true), has_marks(false)) {
+            _ if both.is_empty() => None,
+            (true, _) => Some(false),
+            (_, true) => (has(WINNING) && !has(LOSING)).then_some(true),
+            _ => both.iter().all(|(_, x, o)| x < o).then_some(false),
+        }
     }
 
     fn entries<'a>(&self, stream: &[Token<'a>]) -> Vec<Entry<'a>> {

@@ -13,9 +13,9 @@ const LONGEST_PHRASE: usize = 6;
 /// How many lines at the end of a sample are searched.
 const LAST_LINES: usize = 12;
 /// Parts of words for winning and for losing.
-const WINNING: &str = "win won victor row line beat gewinn gewonn sieg gagn vainq gana ganh venc vinc vint \
+pub const WINNING: &str = "win won victor row line beat gewinn gewonn sieg gagn vainq gana ganh venc vinc vint \
                        zwyci wygr vyhr vítěz побед выигр перемо 胜 勝 赢 승";
-const LOSING: &str =
+pub const LOSING: &str =
     "lose lost loser defeated verlier verlor perd pierd przegr prohr проигр 输 败 負 敗 패";
 
 #[derive(Clone)]
