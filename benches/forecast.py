@@ -120,7 +120,8 @@ def fit(rows: list[tuple[float, float]]) -> tuple[float, float]:
 
 
 def main() -> None:
-    noughts = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "target/release/noughts"
+    default = ROOT / "target/release/noughts"
+    noughts = Path(sys.argv[1]).resolve() if sys.argv[1:] else default
     for storage in sys.argv[2:] or CASES:
         cases = CASES[storage]
         times = [seconds(noughts, storage, case) for case in cases]

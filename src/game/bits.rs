@@ -175,18 +175,22 @@ impl<const WORDS: usize> Bits for Wide<WORDS> {
         8 * cells.div_ceil(64)
     }
 
+    // A test for each word is quicker than a call to copy a varying number of them.
     #[inline]
     fn pack(self, bytes: &mut [u8]) {
-        for (bytes, word) in bytes.as_chunks_mut().0.iter_mut().zip(self.0) {
-            *bytes = word.to_le_bytes();
+        let (words, _) = bytes.as_chunks_mut();
+        for at in 0..WORDS {
+            if let Some(word) = words.get_mut(at) {
+                *word = self.0[at].to_le_bytes();
+            }
         }
     }
 
     #[inline]
     fn unpack(bytes: &[u8]) -> Self {
-        let mut set = Self::NONE;
-        for (word, &bytes) in set.0.iter_mut().zip(bytes.as_chunks().0) {
-            *word = u64::from_le_bytes(bytes);
+        let ((words, _), mut set) = (bytes.as_chunks(), Self::NONE);
+        for at in 0..WORDS {
+            set.0[at] = words.get(at).copied().map_or(0, u64::from_le_bytes);
         }
         set
     }

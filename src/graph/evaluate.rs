@@ -93,12 +93,14 @@ impl View<'_> {
                 with_links!(self.links, table => spread_forwards(table, starts, work))?
             };
             work.counters.nodes(nodes);
-            for (slot, bits) in (0..).zip(reached_by) {
-                if bits != 0 && !self.links.is_expanded(slot) {
-                    let column = column(self.shown(slot).outcome);
-                    bits.cells().for_each(|start| counts[start][column] += 1);
+            with_links!(self.links, table => {
+                for (slot, bits) in (0..).zip(reached_by) {
+                    if bits != 0 && !table.is_expanded(slot) {
+                        let column = column(self.shown(slot).outcome);
+                        bits.cells().for_each(|start| counts[start][column] += 1);
+                    }
                 }
-            }
+            });
         }
         Ok(counts
             .into_iter()

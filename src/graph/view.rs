@@ -57,8 +57,7 @@ impl<B: Bits> Positions for (&Graph<B>, &Rules<B>) {
     }
 
     fn compare(&self, a: Slot, b: Slot) -> Ordering {
-        let storage = &self.0.storage;
-        storage.node(a).key.cmp(&storage.node(b).key)
+        self.0.storage.compare(a, &self.0.storage.node(b).key)
     }
 
     fn for_each_move(&self, slot: Slot, visit: &mut dyn FnMut(usize, Move, &Comparison)) {
@@ -67,7 +66,7 @@ impl<B: Bits> Positions for (&Graph<B>, &Rules<B>) {
         let all = rules.move_count(position.marks);
         rules.visit_moves(position, &mut |played, child| {
             let (key, _) = rules.key(child.marks);
-            visit(all, played, &|slot| graph.storage.node(slot).key.cmp(&key));
+            visit(all, played, &|slot| graph.storage.compare(slot, &key));
         });
     }
 }

@@ -9,6 +9,8 @@ mod renumbering;
 mod tree;
 mod vec_list;
 
+use std::cmp::Ordering;
+
 pub use kind::{Footprint, StorageKind};
 pub(super) use links::with_links;
 pub use links::{LinkTable, Links, LinksFrom};
@@ -16,7 +18,7 @@ pub use renumbering::Renumbering;
 
 use super::{Node, Slot, Work};
 use crate::budget::Exceeded;
-use crate::game::{Bits, Board, Orientation, Rules};
+use crate::game::{Bits, Board, Marks, Orientation, Rules};
 use compact::Compact;
 use linked::Linked;
 
@@ -59,6 +61,12 @@ impl<B: Bits> Storage<B> {
     #[inline(always)]
     pub fn node(&self, slot: Slot) -> Node<B> {
         either!(self, storage => storage.node(slot))
+    }
+
+    /// How a node's key compares with another.
+    #[inline]
+    pub fn compare(&self, slot: Slot, key: &Marks<B>) -> Ordering {
+        either!(self, storage => storage.node(slot).key.cmp(key))
     }
 
     pub fn orient(&mut self, slot: Slot, orientation: Orientation) {
