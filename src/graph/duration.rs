@@ -16,14 +16,14 @@ const PATIENCE: f64 = 10.0;
 /// Nanoseconds for each step of a storage's search, and more for each byte of a position.
 ///
 /// `benches/forecast.py` times `create_graph` on each storage, on graphs of every width that take
-/// some seconds, and finds these by least squares on the relative error. It ran on two virtual
-/// cores of an AMD EPYC.
+/// some seconds, and finds these by least squares on the relative error. Each is the median of
+/// three runs on two virtual cores of a busy AMD EPYC.
 fn nanoseconds(storage: StorageKind) -> (f64, f64) {
     match storage {
-        StorageKind::VecList => (0.305, 0.0144),
-        StorageKind::Tree => (18.2, 0.289),
-        StorageKind::Hash => (350.0, 7.16),
-        StorageKind::Compact => (36.9, 0.997),
+        StorageKind::VecList => (0.596, 0.0108),
+        StorageKind::Tree => (18.2, 0.32),
+        StorageKind::Hash => (385.0, 7.1),
+        StorageKind::Compact => (25.8, 1.01),
     }
 }
 

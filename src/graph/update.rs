@@ -3,7 +3,7 @@
 
 use super::forecast::{self, Oversize};
 use super::ids::Ids;
-use super::storage::{Renumbering, Storage};
+use super::storage::Storage;
 use super::walk::Walk;
 use super::{Links, Node, Slot, StorageKind};
 use crate::budget::{Budget, Counters, Probe};
@@ -91,8 +91,8 @@ impl<B: Bits> Graph<B> {
         let (mut distance, mut may_lose) = (0, true);
         while !walk.layer.is_empty() {
             if distance < self.depth {
-                self.expand(&walk.layer, rules, work)?;
-            } else if walk.seen[previous as usize] {
+                self.expand(walk.take_layer(), rules, work)?;
+            } else if walk.has_seen(previous) {
                 // Play can return there, so nothing is lost.
                 may_lose = false;
                 break;
@@ -100,8 +100,7 @@ impl<B: Bits> Graph<B> {
             walk.advance(self.links(), work.counters);
             distance += 1;
         }
-        if may_lose && walk.seen_count < self.links().nodes() {
-            let renumbering = Renumbering::keeping(walk.seen);
+        if may_lose && let Some(renumbering) = walk.pruning() {
             work.counters.nodes(renumbering.before());
             self.storage.retain(&renumbering, work)?;
             self.ids.retain(&renumbering);
@@ -113,21 +112,22 @@ impl<B: Bits> Graph<B> {
 
     fn expand(
         &mut self,
-        layer: &[Slot],
+        layer: Vec<Slot>,
         rules: &Rules<B>,
         work: &mut Work,
     ) -> Result<(), Oversize> {
         let (links, mut moves) = (self.links(), 0);
-        let mut parents = Vec::with_capacity(layer.len());
-        for &slot in layer {
-            if !links.is_expanded(slot) {
-                let node = self.storage.node(slot);
-                if node.outcome.is_none() {
-                    parents.push(slot);
-                    moves += rules.move_count(node.key);
-                }
-            }
-        }
+        let mut parents = layer;
+        parents.retain(|&slot| {
+            let node = self.storage.node(slot);
+            let is_parent = node.outcome.is_none() && !links.is_expanded(slot);
+            moves += if is_parent {
+                rules.move_count(node.key)
+            } else {
+                0
+            };
+            is_parent
+        });
         if parents.is_empty() {
             return Ok(());
         }

@@ -1,14 +1,17 @@
 //! Breadth-first search, a layer at a time, over a graph that may grow between the layers.
 
-use super::storage::{LinkTable, with_links};
+use super::storage::{LinkTable, Renumbering, with_links};
 use super::{Links, Slot};
 use crate::budget::{Counters, Probe};
 
 pub(super) struct Walk {
     /// The nodes at the present distance, in no particular order.
     pub layer: Vec<Slot>,
-    pub seen: Vec<bool>,
-    pub seen_count: usize,
+    /// For each node that was there at the start. Later ones are seen as soon as they are added.
+    seen: Vec<bool>,
+    unseen: usize,
+    /// The number of nodes at the last step.
+    nodes: usize,
 }
 
 impl Walk {
@@ -18,23 +21,35 @@ impl Walk {
         Self {
             layer: vec![start],
             seen,
-            seen_count: 1,
+            unseen: nodes - 1,
+            nodes,
+        }
+    }
+
+    /// `slot` must have been there at the start.
+    pub fn has_seen(&self, slot: Slot) -> bool {
+        self.seen[slot as usize]
+    }
+
+    /// The present layer to keep. It is not copied if the next step can do without it.
+    pub fn take_layer(&mut self) -> Vec<Slot> {
+        match self.unseen {
+            0 => std::mem::take(&mut self.layer),
+            _ => self.layer.clone(),
         }
     }
 
     /// Steps to the next layer. Nodes added since the last step must be children of this layer.
     pub fn advance(&mut self, links: Links, counters: &mut Counters) {
-        let known = self.seen.len();
-        self.seen.resize(links.nodes(), true);
         let mut next = Vec::new();
         // While a graph is being built every older node has been seen, and no link need be read.
-        if self.seen_count < known {
+        if self.unseen > 0 {
             counters.links(with_links!(links, table => self.follow(table, &mut next)));
+            self.unseen -= next.len();
         }
-        next.extend(known as Slot..links.nodes() as Slot);
+        next.extend(self.nodes as Slot..links.nodes() as Slot);
         counters.nodes(next.len());
-        self.seen_count += next.len();
-        self.layer = next;
+        (self.layer, self.nodes) = (next, links.nodes());
     }
 
     /// Lists the unseen successors of this layer, and returns how many links it read.
@@ -43,11 +58,17 @@ impl Walk {
         for &slot in &self.layer {
             for target in table.targets(slot) {
                 read += 1;
-                if !std::mem::replace(&mut seen[target as usize], true) {
+                if let Some(seen @ false) = seen.get_mut(target as usize) {
+                    *seen = true;
                     next.push(target);
                 }
             }
         }
         read
+    }
+
+    /// What removes the nodes that were never seen, if there are any.
+    pub fn pruning(self) -> Option<Renumbering> {
+        (self.unseen > 0).then(|| Renumbering::keeping(self.seen, self.nodes))
     }
 }

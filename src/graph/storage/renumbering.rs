@@ -10,9 +10,11 @@ pub struct Renumbering {
 }
 
 impl Renumbering {
-    pub fn keeping(keep: Vec<bool>) -> Self {
+    /// Of `nodes` nodes, those beyond the end of `keep` stay too.
+    pub fn keeping(keep: Vec<bool>, nodes: usize) -> Self {
         let mut kept = 0;
-        let targets = keep.into_iter().map(|keep| {
+        let targets = (0..nodes).map(|slot| {
+            let keep = keep.get(slot) != Some(&false);
             kept += usize::from(keep);
             if keep { kept as Slot - 1 } else { GONE }
         });
