@@ -29,6 +29,8 @@ VERDICTS = [
     "crashed",
     "timed out",
     "too much output",
+    "no program",
+    "interrupted",
 ]
 TALLY = re.compile(r"^(\d+) of (\d+) passed(?: \((.*)\))?$", re.MULTILINE)
 
@@ -123,12 +125,8 @@ def prepare(shards: Shards, args: argparse.Namespace) -> None:
     for folder in args.folder.iterdir():
         if not folder.name.isdecimal() or (args.resume and folder in shards.folders):
             continue
-        for name in (
-            shards.table,
-            "bench.csv.meta.json",
-            "junit.xml",
-            "gradescope.json",
-        ):
+        results = [file.name for file in folder.glob("gradescope*.json")]
+        for name in (shards.table, "bench.csv.meta.json", "junit.xml", *results):
             (folder / name).unlink(missing_ok=True)
         if args.out and shards.verb != "bench":
             own = "outputs" if shards.verb == "run" else "feedback"
@@ -274,6 +272,17 @@ def join(shards: Shards, args: argparse.Namespace) -> int:
         ):
             if target and shards.texts(name):
                 shards.write(target, joined(shards, shards.texts(name)))
+        # Each of several programs has its own file, named for its label.
+        own = {
+            file.name
+            for folder in shards.folders
+            for file in folder.glob("gradescope-*.json")
+        }
+        for name in sorted(own) if args.gradescope else []:
+            target = args.gradescope.with_name(
+                args.gradescope.stem + name[len("gradescope") :]
+            )
+            shards.write(target, joined_gradescope(shards, shards.texts(name)))
         if args.out:
             write_out(shards, args.out, table)
     try:

@@ -198,7 +198,7 @@ impl<'a> Case<'a> {
             ended.clone()?;
         }
         let prober = Prober {
-            candidate,
+            run: &|stdin, limits| candidate.run(stdin.as_bytes(), limits).ok(),
             lessons: candidate.lessons(self.is_alone),
             words: &self.judge.words,
             settings: self.judge.options.settings,

@@ -8,6 +8,8 @@ mod candidate;
 mod case;
 mod ending;
 mod expected;
+#[cfg(fuzzing)]
+pub mod fuzz;
 pub mod generate;
 mod meaning;
 mod own;
@@ -34,5 +36,3 @@ pub use shrink::Shrinker;
 pub use suite::{Row, Suite};
 pub use verdict::{Finding, Verdict, excerpt, quotation};
 pub use verify::verify;
-#[cfg(fuzzing)]
-pub use {meaning::judge, reference::Reference};

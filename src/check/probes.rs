@@ -6,7 +6,6 @@ use std::sync::OnceLock;
 
 use fastrand::Rng;
 
-use super::candidate::Candidate;
 use super::generate::games::{self, Finish};
 use super::question::Question;
 use super::read::{
@@ -15,7 +14,7 @@ use super::read::{
 use super::reference::{Answer, Reference};
 use crate::budget::Budget;
 use crate::game::{Move, Side, Square};
-use crate::program::{Ending, Limits};
+use crate::program::{Ending, Finished, Limits};
 use crate::script::Content;
 use crate::script::hw8::{Command, Settings};
 
@@ -57,7 +56,8 @@ pub struct Counts {
 }
 
 pub struct Prober<'a> {
-    pub candidate: &'a Candidate,
+    /// Runs the program on an input, if it can be started.
+    pub run: &'a dyn Fn(&str, Limits) -> Option<Finished>,
     pub lessons: &'a Lessons,
     pub words: &'a Words,
     pub settings: Settings,
@@ -67,7 +67,7 @@ pub struct Prober<'a> {
 impl<'a> Prober<'a> {
     /// What the program prints for `stdin`, if it comes to an end.
     pub fn output(&self, stdin: &str) -> Option<Rc<str>> {
-        let finished = self.candidate.run(stdin.as_bytes(), self.limits).ok()?;
+        let finished = (self.run)(stdin, self.limits)?;
         matches!(finished.ending, Ending::Exited(_) | Ending::Killed(_))
             .then(|| read::text(&finished.stdout))
     }
@@ -83,7 +83,7 @@ impl<'a> Prober<'a> {
             let question = Some(Question::from(content)).filter(|_| !has_hung)?;
             let reference =
                 Reference::new(&question, self.settings, &Budget::new(PROBE_MEMORY)).ok()?;
-            let finished = self.candidate.run(question.stdin.as_bytes(), limits).ok()?;
+            let finished = (self.run)(&question.stdin, limits)?;
             has_hung = finished.ending == Ending::TimedOut;
             let output = Output::new(read::text(&finished.stdout));
             output.ensure_text().ok().map(|()| (output, reference))

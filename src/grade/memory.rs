@@ -234,7 +234,7 @@ pub fn valgrind_lines(stderr: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-fn valgrind_report(finished: &Finished, course: Course) -> Report {
+pub fn valgrind_report(finished: &Finished, course: Course) -> Report {
     let text = Vec::from_iter(valgrind_lines(&finished.stderr)).join("\n");
     let mut records = text
         .split("\n\n")
@@ -276,7 +276,7 @@ fn valgrind_report(finished: &Finished, course: Course) -> Report {
     }
 }
 
-fn sanitizer_report(finished: &Finished) -> Report {
+pub fn sanitizer_report(finished: &Finished) -> Report {
     let start = finished.stderr.find("ERROR: ").unwrap_or(0);
     let words = finished.stderr[start..]
         .split("\nShadow bytes")

@@ -6,6 +6,8 @@
 mod build;
 mod cases;
 mod faults;
+#[cfg(fuzzing)]
+pub mod fuzz;
 mod growth;
 mod memory;
 pub mod pages;

@@ -55,7 +55,7 @@ fn three_shards_of_check_and_run_write_what_one_run_writes() {
     scratch.write("in/README.txt", "This one is skipped.");
     for line in [
         "check in --program 'echo O wins' --junit @/a.xml --gradescope=@/a.json --out @/pages",
-        "check in --program 'o=echo O wins' --program 'x=echo X wins' --totals --junit @/b.xml",
+        "check in --program 'o=echo O wins' --program 'x=echo X wins' --totals --junit @/b.xml --gradescope @/b.json",
         "run in --out @/outputs",
     ] {
         let whole = scratch.run(&line.replace('@', "whole"));
@@ -103,10 +103,10 @@ fn a_shard_that_is_lost_is_trouble_and_leaves_the_old_report() {
     let scratch = Scratch::new();
     scratch
         .write("in/1.in", "3 3 1\n0 0\n")
-        .write("in/2.in", "4 4 1\n0 0\n");
+        .write("in/2.in", "9 9 1\n0 0\n");
     scratch.write(
         "stop",
-        "read rows _; [ $rows = 3 ] || kill -TERM $PPID; echo O wins",
+        "read rows _; [ $rows != 9 ] || kill -TERM $PPID; echo O wins",
     );
     scratch.write("a.xml", "old");
     let parts = sharded(&scratch, "check in --program 'sh stop' --junit a.xml");

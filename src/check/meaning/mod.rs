@@ -25,17 +25,6 @@ pub struct Examiner<'a> {
     pub memory: u64,
 }
 
-/// Judges an output that no program is at hand to explain.
-#[cfg(fuzzing)]
-pub fn judge(stdout: &[u8], reference: &Reference, memory: u64) -> Finding {
-    Examiner {
-        words: &Words::default(),
-        program: None,
-        memory,
-    }
-    .judge(stdout, reference)
-}
-
 impl Examiner<'_> {
     pub fn judge(&self, stdout: &[u8], reference: &Reference) -> Finding {
         let output = Output::new(read::text(stdout));

@@ -1,0 +1,39 @@
+//! The readers of this module, on arbitrary bytes.
+
+use std::fs;
+use std::path::Component;
+use std::time::Duration;
+
+use super::memory::{sanitizer_report, valgrind_report};
+use super::sources::Sources;
+use super::unpack::Unpacker;
+use super::{Course, Rubric};
+use crate::program::{Ending, Finished};
+
+/// A rubric, what Valgrind or a sanitizer wrote, or a zip.
+pub fn submission(bytes: &[u8]) {
+    let text = String::from_utf8_lossy(bytes);
+    let _ = Rubric::parse(&text, None);
+    let finished = Finished {
+        ending: Ending::Exited(0),
+        stdout: Vec::new(),
+        stderr: text.into_owned(),
+        wall: Duration::ZERO,
+        cpu: Duration::ZERO,
+        peak_rss_bytes: 0,
+    };
+    let _ = (
+        valgrind_report(&finished, Course::Hw8),
+        sanitizer_report(&finished),
+    );
+    if bytes.starts_with(b"PK") {
+        let folder = tempfile::tempdir().expect("a scratch folder");
+        let (zip, target) = (folder.path().join("a.zip"), folder.path().join("unpacked"));
+        fs::write(&zip, bytes).expect("a scratch file");
+        let mut unpacker = Unpacker::new(&target);
+        let _ = unpacker.unpack(&zip);
+        let mut parts = unpacker.files.iter().flat_map(|file| file.components());
+        assert!(parts.all(|part| matches!(part, Component::Normal(_))));
+        Sources::among(&target, &unpacker.files);
+    }
+}
