@@ -10,6 +10,8 @@ use crate::statistics::{LogMean, mean, median, student_t};
 
 /// A difference of neighbours that is this many times the typical one is no noise.
 const JUMP: f64 = 6.0;
+/// A run with less variance than this, a standard error of 10%, is never left out for it.
+const UNSTEADY: f64 = 0.01;
 /// What the samples within the runs may add to the degrees of freedom.
 const MOST_BORROWED: f64 = 4.0;
 
@@ -26,6 +28,7 @@ pub struct Levels {
     pub levels: Vec<Level>,
     /// How far two single runs may be apart by noise alone.
     reach: f64,
+    has_newest: bool,
 }
 
 impl Levels {
@@ -47,7 +50,16 @@ impl Levels {
                     && up.abs().min(down.abs()) > reach.max(2.0 * (before - after).abs())
             })
         };
-        let places: Vec<usize> = (0..all.len()).filter(|&at| !is_spike(at)).collect();
+        // Nor does a run whose own samples disagree far more than usual show a level.
+        let is_unsteady = |at: usize| {
+            runs[at]
+                .variance()
+                .is_some_and(|own| own > UNSTEADY.max(JUMP * JUMP * variance))
+        };
+        let places: Vec<usize> = (0..all.len())
+            .filter(|&at| !is_spike(at) && !is_unsteady(at))
+            .collect();
+        let has_newest = *places.last()? == runs.len() - 1;
         let values: Vec<f64> = places.iter().map(|&at| all[at]).collect();
         let mut starts = vec![0, values.len()];
         cut(&values, 0..values.len(), reach, &mut starts);
@@ -60,6 +72,7 @@ impl Levels {
         Some(Levels {
             levels: starts.windows(2).map(level).collect(),
             reach,
+            has_newest,
         })
     }
 
@@ -70,7 +83,8 @@ impl Levels {
 
     /// The least rise that one new run would have shown.
     pub fn least_visible(&self) -> f64 {
-        self.reach * spread(self.levels.last().map_or(1, |level| level.runs), 1)
+        let last = self.levels.last().filter(|_| self.has_newest);
+        last.map_or(f64::INFINITY, |level| self.reach * spread(level.runs, 1))
     }
 }
 
@@ -173,6 +187,17 @@ mod tests {
     #[test]
     fn pure_noise_has_no_step() {
         assert!(share(&[], |_| 100.0) >= 950);
+    }
+
+    #[test]
+    fn a_newest_run_of_mostly_wild_samples_is_not_judged() {
+        let mut runs = vec![LogMean::of(&[100.0, 101.0, 99.0, 102.0, 98.0]).unwrap(); 10];
+        runs.push(LogMean::of(&[100.0, 101.0, 500.0, 510.0, 490.0]).unwrap());
+        let found = Levels::of(&runs, 0.025).unwrap();
+        assert_eq!(
+            (found.levels.len(), found.least_visible()),
+            (1, f64::INFINITY)
+        );
     }
 
     #[test]

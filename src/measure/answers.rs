@@ -41,6 +41,17 @@ impl Feature {
         used
     }
 
+    fn name(self) -> &'static str {
+        match self {
+            Self::Graph => "building a graph",
+            Self::Update => "updating a graph",
+            Self::Evaluate => "evaluate",
+            Self::Merge => "merging",
+            Self::Tokens => "tokens",
+            Self::Sheet10 => "Sheet 10",
+        }
+    }
+
     fn inputs(self) -> Vec<String> {
         const MIDGAME: &str = "place x 0 0 place o 1 1 place x 0 1 place o 0 2";
         match self {
@@ -85,9 +96,8 @@ impl Answers {
             .0
             .iter()
             .any(|((own, _), found)| *own == label && *found != Checked::Pass);
-        let of =
-            |feature: Feature| {
-                *self.0.entry((label.clone(), feature)).or_insert_with(|| {
+        let of = |feature: Feature| {
+            *self.0.entry((label.clone(), feature)).or_insert_with(|| {
                 let options = Options { dialect: None, ..options };
                 let finding = verify(program, &feature.inputs(), options, TIMEOUT, memory);
                 let (checked, problem) = match finding.verdict {
@@ -97,14 +107,15 @@ impl Answers {
                 };
                 if !std::mem::replace(&mut has_warned, true) {
                     warn(format!(
-                        "{label} {problem} on a small case, so its figures may not be those of a \
-                         working program; `noughts check` tells more: {}",
+                        "{label} {problem} on a small case of {}, so its figures may not be those of a \
+                         working program: {}; `noughts check` tells more",
+                        feature.name(),
                         finding.message
                     ));
                 }
                 checked
             })
-            };
+        };
         Feature::used_by(plan).into_iter().map(of).max()
     }
 }

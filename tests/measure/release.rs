@@ -59,7 +59,7 @@ fn its_runs_have_every_case_and_column_in_common_with_new_ones() {
             .write("old.csv", &old)
             .expect(&shell_words::join(arguments), 0);
         assert!(scratch.read(file).starts_with(old.lines().next().unwrap()));
-        let changes = scratch.csv(&format!("compare old.csv {file} --tolerance 7"));
+        let changes = scratch.csv(&format!("compare old.csv {file}"));
         assert_eq!(
             changes.only("verdict=new").rows,
             changes.only("storage=tree").rows

@@ -97,32 +97,26 @@ impl Span {
             Scale::Whole => evenly(10).collect(),
             Scale::Runs(_) => evenly(5).collect(),
             _ if high - low > 2.2 => evenly(MOST_TICKS).map(|power| 10f64.powf(power)).collect(),
-            _ => {
-                let within = |mantissas: &[f64]| -> Vec<f64> {
-                    let powers =
-                        (low.floor() as i32..=high.ceil() as i32).map(|power| 10f64.powi(power));
-                    let ticks = powers
-                        .flat_map(|power| mantissas.iter().map(move |mantissa| mantissa * power));
-                    ticks
-                        .filter(|tick| (low..=high).contains(&tick.log10()))
-                        .collect()
-                };
-                let finest: Vec<f64> = (20..200).map(|at| f64::from(at) / 20.0).collect();
-                let choices = [
-                    &[1.0, 2.0, 5.0][..],
-                    &[1.0, 1.5, 2.0, 3.0, 4.0, 5.0, 7.0],
-                    &finest,
-                ]
-                .map(within);
-                let ticks = choices
-                    .into_iter()
-                    .find(|ticks| ticks.len() >= 3)
-                    .unwrap_or_default();
+            _ if high - low > 0.8 => {
+                let powers =
+                    (low.floor() as i32..=high.ceil() as i32).map(|power| 10f64.powi(power));
+                let ticks = powers.flat_map(|power| [1.0, 2.0, 5.0].map(|digit| digit * power));
                 ticks
-                    .iter()
-                    .copied()
-                    .step_by(ticks.len().div_ceil(MOST_TICKS).max(1))
+                    .filter(|tick| (low..=high).contains(&tick.log10()))
                     .collect()
+            }
+            // So short a stretch is nearly linear.
+            _ => {
+                let (from, to) = (10f64.powf(low), 10f64.powf(high));
+                let least = (to - from) / MOST_TICKS as f64;
+                let power = 10f64.powf(least.log10().floor());
+                let step = [1.0, 2.0, 5.0]
+                    .map(|digit| digit * power)
+                    .into_iter()
+                    .find(|step| *step >= least);
+                let step = step.unwrap_or(10.0 * power);
+                let ticks = (0..=MOST_TICKS).map(|at| ((from / step).ceil() + at as f64) * step);
+                ticks.filter(|tick| *tick <= to).collect()
             }
         }
     }
