@@ -6,13 +6,18 @@ use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use crate::budget::Budget;
-use crate::check::{Reference, judge};
-use crate::claims::{Claim, Claims};
+use crate::claims::{Claim, Claims, Expression};
 use crate::dice::Die;
+use crate::fit::{Columns, Fit};
 use crate::game::{Board, Movement, Setup, Side, Variant};
+use crate::gate::{Gate, Policy, compare, trend};
+pub use crate::grade::fuzz::submission;
 use crate::measure::read::Reader;
-use crate::report::Report;
-use crate::script::hw8::{Command, Settings};
+use crate::measure::recorder::finished_part;
+use crate::measure::{Measurements, Meta};
+use crate::program::{Ending, Finished};
+use crate::report::{Report, Request, changes, history};
+use crate::script::hw8::Command;
 use crate::script::{self, Content, Diagnostic, Observer, Options};
 use crate::table::Format;
 
@@ -64,34 +69,39 @@ fn commands(mut bytes: &[u8]) -> Vec<Command> {
     }
 }
 
-/// Another program's stdout, judged as the answer to each of a few inputs.
+/// Another program's stdout, and its stderr.
 pub fn output(bytes: &[u8]) {
-    static REFERENCES: LazyLock<[Reference; 3]> = LazyLock::new(|| {
-        let inputs = [
-            include_str!("../data/samples/hw8/handout-merged.txt"),
-            include_str!("../data/samples/hw8/tokens.txt"),
-            include_str!("../data/samples/sheet10/x-wins.in"),
-        ];
-        inputs.map(|input| {
-            let content = script::parse(&mut input.as_bytes(), None).expect("memory can be read");
-            let reference = Reference::new(&content, Settings::default(), &Budget::new(1 << 30));
-            reference.ok().expect("a sample has an answer")
-        })
-    });
-    for reference in &*REFERENCES {
-        judge(bytes, reference, MEMORY);
+    crate::check::fuzz::output(bytes);
+    for code in [0, 1, 139] {
+        let finished = Finished {
+            ending: Ending::Exited(code),
+            stdout: Vec::new(),
+            stderr: String::from_utf8_lossy(bytes).into_owned(),
+            wall: Duration::ZERO,
+            cpu: Duration::ZERO,
+            peak_rss_bytes: 0,
+        };
+        finished.crash().map(|crash| crash.to_string());
+        finished.stderr_excerpt(3);
     }
 }
 
-/// A claims file, or the argument of `--claim`.
+/// A claims file, the argument of `--claim` or that of `--table`.
 pub fn claims(bytes: &[u8]) {
+    static RUN: LazyLock<Measurements> = LazyLock::new(|| {
+        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
+        Reader::new(MEMORY).run(&[file.into()]).expect("a stored run")
+    });
     let text = String::from_utf8_lossy(bytes);
-    let _ = Claims::parse(&text);
-    if let Some(work) = text.parse::<Claim>().ok().and_then(|claim| claim.work) {
-        for value in [0.0, 3.0, 1e300] {
-            work.evaluate(&|_| Some(value));
-        }
+    let _ = text.parse::<Request>();
+    let mut claims = Claims::parse(&text).unwrap_or_default();
+    claims.extend(format!("create_graph={text}").parse::<Claim>().into_iter().chain(text.parse()));
+    for (_, expression) in claims.iter().flat_map(Claim::costs) {
+        let read = expression.term.to_string();
+        let again = read.parse::<Expression>().map(|again| again.term.to_string());
+        assert!(again.as_ref() == Ok(&read) || read.len() > 200, "{read} reads back as {again:?}");
     }
+    crate::claims::judge(&claims, &RUN);
 }
 
 /// A board, a range of boards or a die; after a newline, a position on that board.
@@ -127,13 +137,38 @@ pub fn board(bytes: &[u8]) {
     }
 }
 
-/// A CSV file from `bench`, `sweep` or `solve`, made into a report.
+/// A CSV file from `bench`, `sweep` or `solve`, and after a form feed its meta file: made into a
+/// report, and gated. Or a journal.
 pub fn csv(bytes: &[u8]) {
+    finished_part(&String::from_utf8_lossy(bytes));
+    let folder = tempfile::tempdir().expect("a scratch folder");
+    let (file, mut parts) = (folder.path().join("a.csv"), bytes.splitn(2, |byte| *byte == 0x0c));
+    for path in [file.clone(), Meta::path_beside(&file)] {
+        std::fs::write(path, parts.next().unwrap_or_default()).expect("a scratch file");
+    }
+    let mut claims = Claims::default();
+    claims.extend(["create_graph=E*V", "time=E"].map(|claim| claim.parse().expect("a valid claim")));
+    if let Ok(report) = Report::read(&[file.clone()], claims, &mut Reader::new(MEMORY)) {
+        report.text(Format::Latex);
+        report.table(&"summary".parse().expect("a table"));
+        report.write(folder.path()).expect("whatever was read can be drawn");
+    }
+    let other = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
+    if let Ok(runs) = trend::read(&[file, other.into()], &mut Reader::new(MEMORY)) {
+        let policy = Policy { gate: Gate::Both, tolerance: 0.02 };
+        changes::markdown(&compare::judge(compare::across(&runs[0].measurements, &runs[1].measurements), policy));
+        history::page(&runs, &trend::follow(&runs, 0, policy), "").expect("whatever was read can be drawn");
+    }
+}
+
+/// Any CSV file with the columns x, y and cost.
+pub fn fit(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().expect("a scratch file");
     std::fs::write(&file, bytes).expect("a scratch file");
-    let mut claims = Claims::default();
-    claims.extend(["create_graph=E*V".parse().expect("a valid claim")]);
-    if let Ok(report) = Report::read(&[file.path().into()], claims, &mut Reader::new(MEMORY)) {
-        report.text(Format::Markdown);
+    for x in [&["x".to_owned()][..], &["x".to_owned(), "y".to_owned()]] {
+        let found = Columns { y: "cost", x, by: &[] }.read(file.path(), MEMORY);
+        for (_, samples) in found.map_or(Vec::new(), |found| found.groups) {
+            Fit::of(&samples, x).map(|fit| fit.predict(&[1e3, 1e3][..x.len()]));
+        }
     }
 }
