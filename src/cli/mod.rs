@@ -39,10 +39,19 @@ pub use start::main;
 
 const EXAMPLES: &str = "\
 Examples:
-  noughts analyze                  the whole job on built-in samples
-  noughts < script.txt             answer one HW8 script or Sheet 10 game
-  noughts run inputs/ --out out/   run a folder of them
-  noughts sweep 3..4 --totals      count every position of 3x3 and 4x4";
+  Run a folder
+    noughts run inputs/ --out out/            an output for each input, and a summary
+    noughts < script.txt                      answer one HW8 script or Sheet 10 game
+  Make tables
+    noughts analyze inputs/                   where they spend time and memory, with a report
+    noughts report analysis --table totals --format latex
+  Gate CI
+    noughts bench --instrument --program hw8=./hw8 --out new.csv
+    noughts compare old.csv new.csv
+  Grade a class
+    noughts grade submissions/ --out grades/
+  Whole games
+    noughts solve 3..4 --totals               who wins 3x3 and 4x4";
 
 /// Batch analysis and benchmarks for tic-tac-toe game graphs
 ///
@@ -76,12 +85,22 @@ struct Shared {
 
 #[derive(clap::Subcommand)]
 enum Verb {
-    /// Run inputs, sweep boards, compare the storages and write a report
-    Analyze(analyze::Args),
     /// Run files and folders of inputs in parallel
     Run(run::Args),
     /// Compare outputs with expected ones, or judge other programs
     Check(check::Args),
+    /// Time inputs on every storage, and write a report with tables and plots
+    Analyze(analyze::Args),
+    /// Measure commands, inputs or whole games, on the storages or on other programs
+    Bench(Box<bench::Args>),
+    /// Make tables, plots and verdicts on complexity claims from CSV files
+    Report(report::Args),
+    /// Find the formula behind the columns of any CSV file
+    Fit(fit::Args),
+    /// Fail if one benchmark run is worse than another
+    Compare(compare::Args),
+    /// Find the steps and the slow creep in a history of benchmark runs
+    Trend(trend::Args),
     /// Build, check and score a folder of submissions
     Grade(grade::Args),
     /// Write seeded random inputs that reach the corners of the game
@@ -94,16 +113,6 @@ enum Verb {
     Solve(solve::Args),
     /// Count the positions of boards too large to sweep, exactly
     Count(count::Args),
-    /// Measure HW8 commands on each storage, or other programs
-    Bench(Box<bench::Args>),
-    /// Fail if one benchmark run is worse than another
-    Compare(compare::Args),
-    /// Find the steps and the slow creep in a history of benchmark runs
-    Trend(trend::Args),
-    /// Make tables, plots and verdicts on complexity claims from CSV files
-    Report(report::Args),
-    /// Find the formula behind the columns of any CSV file
-    Fit(fit::Args),
     /// Play a Sheet 10 game for two at the terminal
     Play(play::Args),
     /// Work out the game of choosing numbers with loaded dice
