@@ -90,16 +90,28 @@ pub fn output(bytes: &[u8]) {
 pub fn claims(bytes: &[u8]) {
     static RUN: LazyLock<Measurements> = LazyLock::new(|| {
         let file = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
-        Reader::new(MEMORY).run(&[file.into()]).expect("a stored run")
+        Reader::new(MEMORY)
+            .run(&[file.into()])
+            .expect("a stored run")
     });
     let text = String::from_utf8_lossy(bytes);
     let _ = text.parse::<Request>();
     let mut claims = Claims::parse(&text).unwrap_or_default();
-    claims.extend(format!("create_graph={text}").parse::<Claim>().into_iter().chain(text.parse()));
+    claims.extend(
+        format!("create_graph={text}")
+            .parse::<Claim>()
+            .into_iter()
+            .chain(text.parse()),
+    );
     for (_, expression) in claims.iter().flat_map(Claim::costs) {
         let read = expression.term.to_string();
-        let again = read.parse::<Expression>().map(|again| again.term.to_string());
-        assert!(again.as_ref() == Ok(&read) || read.len() > 200, "{read} reads back as {again:?}");
+        let again = read
+            .parse::<Expression>()
+            .map(|again| again.term.to_string());
+        assert!(
+            again.as_ref() == Ok(&read) || read.len() > 200,
+            "{read} reads back as {again:?}"
+        );
     }
     crate::claims::judge(&claims, &RUN);
 }
@@ -142,22 +154,35 @@ pub fn board(bytes: &[u8]) {
 pub fn csv(bytes: &[u8]) {
     finished_part(&String::from_utf8_lossy(bytes));
     let folder = tempfile::tempdir().expect("a scratch folder");
-    let (file, mut parts) = (folder.path().join("a.csv"), bytes.splitn(2, |byte| *byte == 0x0c));
+    let (file, mut parts) = (
+        folder.path().join("a.csv"),
+        bytes.splitn(2, |byte| *byte == 0x0c),
+    );
     for path in [file.clone(), Meta::path_beside(&file)] {
         std::fs::write(path, parts.next().unwrap_or_default()).expect("a scratch file");
     }
     let mut claims = Claims::default();
-    claims.extend(["create_graph=E*V", "time=E"].map(|claim| claim.parse().expect("a valid claim")));
+    claims
+        .extend(["create_graph=E*V", "time=E"].map(|claim| claim.parse().expect("a valid claim")));
     if let Ok(report) = Report::read(&[file.clone()], claims, &mut Reader::new(MEMORY)) {
         report.text(Format::Latex);
         report.table(&"summary".parse().expect("a table"));
-        report.write(folder.path()).expect("whatever was read can be drawn");
+        report
+            .write(folder.path())
+            .expect("whatever was read can be drawn");
     }
     let other = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
     if let Ok(runs) = trend::read(&[file, other.into()], &mut Reader::new(MEMORY)) {
-        let policy = Policy { gate: Gate::Both, tolerance: 0.02 };
-        changes::markdown(&compare::judge(compare::across(&runs[0].measurements, &runs[1].measurements), policy));
-        history::page(&runs, &trend::follow(&runs, 0, policy), "").expect("whatever was read can be drawn");
+        let policy = Policy {
+            gate: Gate::Both,
+            tolerance: 0.02,
+        };
+        changes::markdown(&compare::judge(
+            compare::across(&runs[0].measurements, &runs[1].measurements),
+            policy,
+        ));
+        history::page(&runs, &trend::follow(&runs, 0, policy), "")
+            .expect("whatever was read can be drawn");
     }
 }
 
@@ -166,7 +191,12 @@ pub fn fit(bytes: &[u8]) {
     let file = tempfile::NamedTempFile::new().expect("a scratch file");
     std::fs::write(&file, bytes).expect("a scratch file");
     for x in [&["x".to_owned()][..], &["x".to_owned(), "y".to_owned()]] {
-        let found = Columns { y: "cost", x, by: &[] }.read(file.path(), MEMORY);
+        let found = Columns {
+            y: "cost",
+            x,
+            by: &[],
+        }
+        .read(file.path(), MEMORY);
         for (_, samples) in found.map_or(Vec::new(), |found| found.groups) {
             Fit::of(&samples, x).map(|fit| fit.predict(&[1e3, 1e3][..x.len()]));
         }

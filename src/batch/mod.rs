@@ -17,7 +17,6 @@ pub use find::{Input, ensure_distinct_names, find, natural_key};
 pub use folder::Folder;
 pub use record::{Record, Status};
 pub use runner::{Batch, Destination};
-#[allow(unused_imports)]
 pub use schedule::{Next, Share, share_out};
 pub use shard::Shard;
 

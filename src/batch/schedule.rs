@@ -101,13 +101,13 @@ mod tests {
         let run = |case: usize, share: Share| {
             let others = running.fetch_add(1, Relaxed);
             assert!(!share.is_whole || (others == 0 && share.memory == 1 << 30));
-            let is_cramped = case.is_multiple_of(7) && !share.is_whole;
-            if !is_cramped {
+            let needs_more = case.is_multiple_of(7) && !share.is_whole;
+            if !needs_more {
                 done.lock().unwrap().push(case);
             }
             running.fetch_sub(1, Relaxed);
             match case {
-                _ if is_cramped => Next::RetryAlone,
+                _ if needs_more => Next::RetryAlone,
                 50 => Next::Stop,
                 _ => Next::Continue,
             }

@@ -85,7 +85,6 @@ pub fn guard_programs(end: fn()) -> Guard {
 /// Runs `work`. If that is interrupted, `keep` runs on another thread to save what is finished.
 ///
 /// `keep` should write its files before it prints, since it is abandoned if a full pipe holds it up.
-#[allow(dead_code)]
 pub fn keeping<T>(keep: impl FnOnce() + Send, work: impl FnOnce() -> T) -> T {
     let (ask, asked) = mpsc::channel();
     let (keeper_alive, keeper) = mpsc::channel::<()>();

@@ -33,6 +33,6 @@ pub use expected::ExpectedFiles;
 pub use question::Question;
 pub use read::Words;
 pub use shrink::Shrinker;
-pub use suite::{Row, Suite};
+pub use suite::{CaseResult, Suite};
 pub use verdict::{Finding, Verdict, excerpt, quotation};
 pub use verify::verify;

@@ -45,11 +45,11 @@ const PROBE_MEMORY: u64 = 1 << 24;
 pub struct Lessons {
     graphs: OnceLock<Option<(Layout, Wording)>>,
     /// Without tokens, and with them.
-    counts: [OnceLock<Option<Counts>>; 2],
+    counts: [OnceLock<Option<CountLayout>>; 2],
     results: OnceLock<Wording>,
 }
 
-pub struct Counts {
+pub struct CountLayout {
     pub columns: Columns,
     /// Whether the probes were also read right by their labels.
     pub has_known_labels: bool,
@@ -136,7 +136,7 @@ impl<'a> Prober<'a> {
         self.lessons.graphs.get_or_init(learn).as_ref()
     }
 
-    pub fn counts(&self, has_tokens: bool) -> Option<&'a Counts> {
+    pub fn counts(&self, has_tokens: bool) -> Option<&'a CountLayout> {
         let learn = || {
             let mut probed = self.probe_scripts(3, &EVALUATIONS, None, Command::Evaluate);
             if has_tokens {
@@ -174,7 +174,7 @@ impl<'a> Prober<'a> {
                 });
             }
             let columns = Columns::learn(&samples).filter(|_| exchanged < 3)?;
-            Some(Counts {
+            Some(CountLayout {
                 columns,
                 has_known_labels,
             })

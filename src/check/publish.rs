@@ -7,18 +7,20 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 use serde_json::json;
 
 use super::verdict::excerpt;
-use super::{Row, Verdict};
+use super::{CaseResult, Verdict};
 use crate::batch::natural_key;
 use crate::table::{Table, markdown_safe, row};
 
 /// The rows of each program in turn.
-pub fn by_program<'r, 'a>(rows: &'r [Row<'a>]) -> impl Iterator<Item = &'r [Row<'a>]> {
+pub fn by_program<'r, 'a>(
+    rows: &'r [CaseResult<'a>],
+) -> impl Iterator<Item = &'r [CaseResult<'a>]> {
     rows.chunk_by(|a, b| a.program == b.program)
 }
 
-pub fn cases(rows: &[Row]) -> Table {
+pub fn cases(rows: &[CaseResult]) -> Table {
     let mut table = Table::new(["program", "input", "verdict", "message", "time_ns"]);
-    for Row {
+    for CaseResult {
         program,
         input,
         finding,
@@ -39,7 +41,7 @@ pub fn cases(rows: &[Row]) -> Table {
 }
 
 /// The gradebook: a row for each program and folder of inputs.
-pub fn totals(rows: &[Row]) -> Table {
+pub fn totals(rows: &[CaseResult]) -> Table {
     let mut table = Table::new(["program", "folder", "passed", "cases"]);
     for rows in by_program(rows) {
         let mut folders: BTreeMap<String, (usize, usize)> = BTreeMap::new();
@@ -65,7 +67,7 @@ pub fn totals(rows: &[Row]) -> Table {
 }
 
 /// `97 of 100 passed (differs: 2, crashed: 1)`.
-pub fn tally(rows: &[Row]) -> String {
+pub fn tally(rows: &[CaseResult]) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
     rows.iter()
         .for_each(|row| *counts.entry(row.finding.verdict).or_default() += 1);
@@ -88,7 +90,7 @@ pub fn tally(rows: &[Row]) -> String {
 }
 
 /// A finding's message and detail, as lines.
-fn grounds(row: &Row) -> String {
+fn grounds(row: &CaseResult) -> String {
     let lines: Vec<&str> = [&row.finding.message]
         .into_iter()
         .chain(&row.finding.detail)
@@ -97,7 +99,7 @@ fn grounds(row: &Row) -> String {
     lines.join("\n")
 }
 
-fn with_input(row: &Row) -> String {
+fn with_input(row: &CaseResult) -> String {
     match row.quoted.replace('\n', "\n  ") {
         quoted if quoted.is_empty() => grounds(row),
         quoted => format!("{}\nthe input:\n  {quoted}", grounds(row)),
@@ -108,7 +110,7 @@ fn name(text: &str) -> String {
     excerpt(text, usize::MAX)
 }
 
-pub fn junit(rows: &[Row]) -> Result<String, quick_junit::SerializeError> {
+pub fn junit(rows: &[CaseResult]) -> Result<String, quick_junit::SerializeError> {
     let mut report = Report::new("noughts check");
     for rows in by_program(rows) {
         let mut suite = TestSuite::new(name(rows[0].program));
@@ -138,8 +140,8 @@ pub fn junit(rows: &[Row]) -> Result<String, quick_junit::SerializeError> {
 }
 
 /// Gradescope's results.json for one program, with one point for each case.
-pub fn gradescope(rows: &[Row]) -> String {
-    let test = |row: &Row| {
+pub fn gradescope(rows: &[CaseResult]) -> String {
+    let test = |row: &CaseResult| {
         let (passed, input) = (row.finding.passed(), row.input.label());
         json!({
             "name": input,
@@ -202,7 +204,7 @@ pub fn indented(text: &str) -> String {
 }
 
 /// One program's failures, in Markdown.
-pub fn feedback(rows: &[Row]) -> String {
+pub fn feedback(rows: &[CaseResult]) -> String {
     let mut page = format!("# {}\n\n{}\n", markdown_safe(rows[0].program), tally(rows));
     for row in rows
         .iter()

@@ -31,7 +31,7 @@ pub struct Suite<'a> {
 }
 
 #[derive(Clone)]
-pub struct Row<'a> {
+pub struct CaseResult<'a> {
     pub program: &'a str,
     pub input: &'a Input,
     pub finding: Finding,
@@ -43,7 +43,7 @@ pub struct Row<'a> {
 /// What the threads share. Cases are numbered program by program.
 pub struct Progress<'a> {
     /// `None` inside for an input that is skipped.
-    rows: Vec<OnceLock<Option<Row<'a>>>>,
+    rows: Vec<OnceLock<Option<CaseResult<'a>>>>,
     /// The cases that failed beside others, and wait to be run alone.
     suspected: Vec<AtomicBool>,
     turns: Vec<Turn>,
@@ -76,7 +76,7 @@ impl<'a> Suite<'a> {
     }
 
     /// `done` hears of each case as it ends, from any thread.
-    pub fn run(&self, progress: &Progress<'a>, done: &(dyn Fn(Option<&Row>) + Sync)) {
+    pub fn run(&self, progress: &Progress<'a>, done: &(dyn Fn(Option<&CaseResult>) + Sync)) {
         share_out(self.cases(), self.jobs, self.memory, &|number, share| {
             let turn = progress.turns.get(number / self.inputs.len());
             if !share.is_whole && turn.is_some_and(|turn| turn.must_run_alone.load(Relaxed)) {
@@ -111,7 +111,7 @@ impl<'a> Suite<'a> {
 
     fn wants_to_run_alone(
         &self,
-        row: &Row,
+        row: &CaseResult,
         number: usize,
         share: Share,
         progress: &Progress,
@@ -141,7 +141,7 @@ impl<'a> Suite<'a> {
         is_suspect || !share.is_whole && row.finding.needs_memory
     }
 
-    fn row(&self, number: usize, share: Share, progress: &Progress) -> Option<Row<'a>> {
+    fn row(&self, number: usize, share: Share, progress: &Progress) -> Option<CaseResult<'a>> {
         let at = number % self.inputs.len();
         let input = &self.inputs[at];
         let open = || -> io::Result<Box<dyn Read>> {
@@ -168,16 +168,16 @@ impl<'a> Suite<'a> {
             // An input that cannot be read is not quoted, and the finding says why.
             let _ = open().and_then(|source| source.take(QUOTED_BYTES).read_to_end(&mut start));
         }
-        Some(Row {
+        Some(CaseResult {
             time: case.time,
             quoted: quotation(&decode(&start), 60),
             ..self.unrun(number, finding)
         })
     }
 
-    fn unrun(&self, number: usize, finding: Finding) -> Row<'a> {
+    fn unrun(&self, number: usize, finding: Finding) -> CaseResult<'a> {
         let candidate = self.candidates.get(number / self.inputs.len());
-        Row {
+        CaseResult {
             program: candidate.map_or(OWN_LABEL, |candidate| &candidate.label),
             input: &self.inputs[number % self.inputs.len()],
             finding,
@@ -220,16 +220,17 @@ impl<'a> Suite<'a> {
     fn consider_giving_up(&self, number: usize, progress: &Progress) {
         let (turn, at) = (number / self.inputs.len(), number % self.inputs.len());
         let (earlier, later) = progress.rows[number - at..][..self.inputs.len()].split_at(at);
-        let timeouts = |rows: &mut dyn Iterator<Item = &OnceLock<Option<Row>>>| -> Vec<usize> {
-            let judged = rows
-                .map_while(OnceLock::get)
-                .enumerate()
-                .filter_map(|(step, row)| Some((step, row.as_ref()?)));
-            judged
-                .take_while(|(_, row)| row.finding.verdict == Verdict::TimedOut)
-                .map(|(step, _)| step)
-                .collect()
-        };
+        let timeouts =
+            |rows: &mut dyn Iterator<Item = &OnceLock<Option<CaseResult>>>| -> Vec<usize> {
+                let judged = rows
+                    .map_while(OnceLock::get)
+                    .enumerate()
+                    .filter_map(|(step, row)| Some((step, row.as_ref()?)));
+                judged
+                    .take_while(|(_, row)| row.finding.verdict == Verdict::TimedOut)
+                    .map(|(step, _)| step)
+                    .collect()
+            };
         let (earlier, later) = (
             timeouts(&mut earlier.iter().rev()),
             timeouts(&mut later.iter()),
@@ -250,11 +251,11 @@ impl<'a> Suite<'a> {
     }
 
     /// The rows, by program and then by input, less what one thread alone would never have run.
-    pub fn rows(&self, progress: &Progress<'a>) -> Vec<Row<'a>> {
+    pub fn rows(&self, progress: &Progress<'a>) -> Vec<CaseResult<'a>> {
         let interrupted =
             |number| Some(self.unrun(number, Finding::new(Verdict::Interrupted, "not judged")));
         let rows = progress.rows.iter().enumerate();
-        let mut kept: Vec<Row> = Vec::new();
+        let mut kept: Vec<CaseResult> = Vec::new();
         let mut streak = 0;
         for mut row in rows
             .filter_map(|(number, row)| row.get().map_or_else(|| interrupted(number), Clone::clone))

@@ -17,7 +17,9 @@ use crate::game::{Board, Movement, Variant};
 use crate::graph::{StorageKind, forecast};
 use crate::measure::recorder::{Progress, Recorder};
 use crate::measure::survey::{self, Survey};
-use crate::measure::{Contender, Job, Meta, Method, Operation, Outcome, Precision, Task, Trial};
+use crate::measure::{
+    Contender, Job, MeasuredCase, Meta, Method, Operation, Precision, Task, Trial,
+};
 use crate::report::{HEADLINE, PAGE, Part, Report};
 use crate::script::Options;
 use crate::table::Format;
@@ -214,8 +216,8 @@ fn time_inputs(
         is_quiet: true,
     }
     .each(&jobs, context, &mut |measured, _| {
-        wholes.add(&Outcome::rows(&measured.wholes));
-        steps.add(&Outcome::rows(survey::dearest_steps(
+        wholes.add(&MeasuredCase::rows(&measured.wholes));
+        steps.add(&MeasuredCase::rows(survey::dearest_steps(
             &measured.steps,
             jobs.len(),
         )));

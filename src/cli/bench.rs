@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
+use super::boards::Boards;
 use super::compare::parse_percent;
 use super::options::{AnswerArgs, SelectArgs};
 use super::{Context, Exit, terminal};
@@ -22,8 +23,8 @@ use crate::measure::{
 use crate::program::Program;
 use crate::sweep::Engine;
 use crate::table::printable;
+use jobs::Wanted;
 pub(super) use jobs::claimed_jobs;
-use jobs::{Boards, Wanted};
 pub(super) use runner::{Destination, Runner};
 
 /// About three seconds a sample.

@@ -1,10 +1,8 @@
 //! What `sweep`, `solve` and `count` share: their options, the refusal of a board, and progress.
 
-#[path = "values.rs"]
-pub(super) mod values;
-
 use std::io::{self, Stdout};
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 use std::time::Instant;
 
 use super::{Context, Exit, terminal};
@@ -20,10 +18,14 @@ const VARIANT_COLUMNS: [&str; 6] = ["rows", "cols", "line", "merged", "tokens", 
 
 /// One argument: a board, or a range of them.
 #[derive(Clone)]
-struct Boards(Vec<Board>);
+pub struct Boards(pub Vec<Board>);
 
-fn parse_boards(text: &str) -> Result<Boards, BoardError> {
-    Board::parse_range(text).map(Boards)
+impl FromStr for Boards {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        Board::parse_range(text).map(Self)
+    }
 }
 
 fn parse_tokens(text: &str) -> Result<RangeInclusive<usize>, String> {
@@ -44,7 +46,7 @@ fn parse_tokens(text: &str) -> Result<RangeInclusive<usize>, String> {
 pub struct BoardList {
     /// 4 is 4x4 with four in a row; 3x4 needs three; 5x5:4 and 5:4 need four; any number may be a
     /// range, as in 3..5 or 3..4x3..6:3..4
-    #[arg(required = true, value_name = "BOARD", value_parser = parse_boards)]
+    #[arg(required = true, value_name = "BOARD")]
     boards: Vec<Boards>,
 }
 

@@ -7,14 +7,15 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context as _, bail, ensure};
-use clap::builder::PossibleValue;
 
 use super::options::{self, ScriptArgs, SelectArgs};
 use super::terminal;
 use super::{Context, Exit, parse_size};
 use crate::batch::{self, Input, natural_key};
 use crate::budget::interrupt;
-use crate::check::{Candidate, Comparison, ExpectedFiles, Judge, Row, Suite, Verdict, Words};
+use crate::check::{
+    Candidate, CaseResult, Comparison, ExpectedFiles, Judge, Suite, Verdict, Words,
+};
 use crate::files::{ProtectedInputs, read_file_within};
 use crate::program::{self, Program};
 use crate::script::decode_lines;
@@ -28,27 +29,6 @@ Examples:
   noughts check tests/ --bless               record them
   noughts check tests/ --program ./hw8       judge a program, whatever its ids and wording
   noughts check tests/ --programs 'submissions/*/hw8' --totals --out feedback/";
-
-impl clap::ValueEnum for Comparison {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Exact, Self::Text, Self::Graph]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        let (name, help) = match self {
-            Self::Exact => ("exact", "The same bytes as NAME.out"),
-            Self::Text => (
-                "text",
-                "The same as NAME.out but for encoding, line ends and trailing blanks",
-            ),
-            Self::Graph => (
-                "graph",
-                "The same graphs, evaluations and results, in any wording and with any node ids",
-            ),
-        };
-        Some(PossibleValue::new(name).help(help))
-    }
-}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -162,7 +142,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     })
 }
 
-fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<Row<'a>> {
+fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<CaseResult<'a>> {
     let (progress, bar) = (
         suite.start(),
         terminal::progress_bar(suite.cases() as u64, "cases"),
@@ -177,7 +157,7 @@ fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<Row<'a>> {
             results.publish(&rows);
         }
     };
-    let done = |row: Option<&Row>| {
+    let done = |row: Option<&CaseResult>| {
         bar.inc(1);
         // Said at once, so that an interrupted run has told of every change.
         if let Some(row) = row.filter(|row| {

@@ -135,21 +135,3 @@ pub(super) fn parse_percent(text: &str) -> Result<f64, String> {
     let percent = percent.filter(|p: &f64| p.is_finite() && *p >= 0.0);
     Ok(percent.ok_or("write a number from 0, such as 2.5")? / 100.0)
 }
-
-impl clap::ValueEnum for Gate {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Counters, Self::Time, Self::Both]
-    }
-
-    fn to_possible_value(&self) -> Option<clap::builder::PossibleValue> {
-        let (name, help) = match self {
-            Self::Counters => (
-                "counters",
-                "Counted work, instructions and heap bytes, which are the same on every run",
-            ),
-            Self::Time => ("time", "Wall time and timeouts"),
-            Self::Both => ("both", "Counters and time"),
-        };
-        Some(clap::builder::PossibleValue::new(name).help(help))
-    }
-}

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{Context as _, ensure};
-use clap::builder::PossibleValue;
 
 use super::check::{read_toml, read_words};
 use super::{Context, Exit, terminal};
@@ -32,16 +31,6 @@ Submissions run with your rights, unless --wrap starts them in a sandbox.";
 const GRADEBOOK: &str = "grades.csv";
 const PARTIAL_GRADEBOOK: &str = "grades.partial.csv";
 const INDEX: &str = "index.html";
-
-impl clap::ValueEnum for Course {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Hw8, Self::Sheet10]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(["hw8", "sheet10"][*self as usize]))
-    }
-}
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -27,6 +27,7 @@ mod stdin;
 mod sweep;
 mod terminal;
 mod trend;
+mod values;
 
 use std::io::{self, IsTerminal};
 

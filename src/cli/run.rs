@@ -3,8 +3,6 @@
 use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValue;
-
 use super::options::{self, ScriptArgs, SelectArgs};
 use super::{Context, Exit, terminal};
 use crate::batch::{Batch, Console, Destination, Folder, Input, Record, Status};
@@ -35,19 +33,6 @@ pub struct Args {
     script: ScriptArgs,
     #[command(flatten)]
     select: SelectArgs,
-}
-
-impl clap::ValueEnum for Style {
-    fn value_variants<'a>() -> &'a [Self] {
-        &[Self::Svg, Self::Dot]
-    }
-
-    fn to_possible_value(&self) -> Option<PossibleValue> {
-        Some(PossibleValue::new(self.extension()).help(match self {
-            Self::Svg => "A finished picture, for a browser or a document",
-            Self::Dot => "A description for Graphviz to lay out",
-        }))
-    }
 }
 
 pub fn run(mut args: Args, context: &Context) -> anyhow::Result<Exit> {

@@ -19,7 +19,7 @@ pub fn main() -> ExitCode {
     if let Some(exit) = program::supervise_if_asked() {
         return exit;
     }
-    super::boards::values::name_flags();
+    super::values::name_flags();
     let cli = parse();
     let exit = match start(&cli.shared).and_then(|context| dispatch(cli, &context)) {
         Ok(exit) => exit,

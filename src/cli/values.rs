@@ -1,4 +1,4 @@
-//! The library's settings as the command line spells them, in options and in errors.
+//! Settings as the command line spells them, in options and in errors.
 
 use std::fmt;
 
@@ -6,10 +6,15 @@ use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
 use crate::budget::Setting;
+use crate::check::Comparison;
+use crate::diagram::Style;
 use crate::game::Movement;
+use crate::gate::Gate;
+use crate::grade::Course;
 use crate::graph::{Count, StorageKind};
 use crate::script::Dialect;
 use crate::sweep::Engine;
+use crate::table::Format;
 
 /// Makes the library's errors name the flag that they suggest changing.
 pub fn name_flags() {
@@ -29,19 +34,21 @@ fn as_flag(setting: Setting, f: &mut fmt::Formatter<'_>) -> fmt::Result {
     }
 }
 
-/// Gives each variant its help. Its name is the library's.
+/// Gives each variant its help, and its name unless the library has one for it.
 macro_rules! values {
     ($setting:ty { $($variant:ident: $help:literal,)* }) => {
+        values!($setting { $($variant = Self::$variant.name() => $help,)* });
+    };
+    ($setting:ty { $($variant:ident = $name:expr => $help:literal,)* }) => {
         impl ValueEnum for $setting {
             fn value_variants<'a>() -> &'a [Self] {
                 &[$(Self::$variant),*]
             }
 
             fn to_possible_value(&self) -> Option<PossibleValue> {
-                let help = match self {
-                    $(Self::$variant => $help,)*
-                };
-                Some(PossibleValue::new(self.name()).help(help))
+                Some(match self {
+                    $(Self::$variant => PossibleValue::new($name).help($help),)*
+                })
             }
         }
     };
@@ -73,4 +80,34 @@ values!(Engine {
 values!(Dialect {
     Hw8: "Commands such as `new_board 3`",
     Sheet10: "Three sizes, then a row and a column for each move",
+});
+
+values!(Format {
+    Table = "table" => "Aligned plain text",
+    Csv = "csv" => "Comma-separated values with a header",
+    Json = "json" => "An array with an object for each row",
+    Markdown = "markdown" => "A table for a README or a pull request",
+    Latex = "latex" => "A tabular for a paper; it needs the booktabs package",
+});
+
+values!(Style {
+    Svg = "svg" => "A finished picture, for a browser or a document",
+    Dot = "dot" => "A description for Graphviz to lay out",
+});
+
+values!(Comparison {
+    Exact = "exact" => "The same bytes as NAME.out",
+    Text = "text" => "The same as NAME.out but for encoding, line ends and trailing blanks",
+    Graph = "graph" => "The same graphs, evaluations and results, in any wording and with any node ids",
+});
+
+values!(Course {
+    Hw8 = "hw8" => "RPI's graph scripts",
+    Sheet10 = "sheet10" => "ETH's games",
+});
+
+values!(Gate {
+    Counters = "counters" => "Counted work, instructions and heap bytes, which are the same on every run",
+    Time = "time" => "Wall time and timeouts",
+    Both = "both" => "Counters and time",
 });

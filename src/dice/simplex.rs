@@ -25,7 +25,7 @@ pub fn maximise_sum(matrix: &[Vec<Fraction>]) -> Option<Vec<Fraction>> {
 
 /// One constraint, solved for the variable `basic`.
 #[derive(Clone)]
-struct Row {
+struct Equation {
     basic: usize,
     coefficients: Vec<Fraction>,
     value: Fraction,
@@ -33,7 +33,7 @@ struct Row {
 
 /// Columns are the program's variables, then one slack variable for each row.
 struct Tableau {
-    rows: Vec<Row>,
+    rows: Vec<Equation>,
     costs: Vec<Fraction>,
 }
 
@@ -42,7 +42,7 @@ impl Tableau {
     fn new(matrix: &[Vec<Fraction>], variables: usize) -> Self {
         let row = |(index, constraint): (usize, &Vec<Fraction>)| {
             let slack = (0..matrix.len()).map(|other| whole((other == index).into()));
-            Row {
+            Equation {
                 basic: variables + index,
                 coefficients: constraint.iter().cloned().chain(slack).collect(),
                 value: whole(1),
@@ -67,7 +67,7 @@ impl Tableau {
     fn pivot(&mut self, index: usize, column: usize) {
         let old = &self.rows[index];
         let divisor = &old.coefficients[column];
-        let pivot = Row {
+        let pivot = Equation {
             basic: column,
             coefficients: old.coefficients.iter().map(|each| each / divisor).collect(),
             value: &old.value / divisor,
@@ -87,7 +87,7 @@ impl Tableau {
 }
 
 /// Subtracts the multiple of `pivot` that removes its basic variable from `coefficients`.
-fn eliminate(coefficients: &mut [Fraction], pivot: &Row) {
+fn eliminate(coefficients: &mut [Fraction], pivot: &Equation) {
     let factor = coefficients[pivot.basic].clone();
     for (each, other) in coefficients.iter_mut().zip(&pivot.coefficients) {
         *each -= &factor * other;

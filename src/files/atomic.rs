@@ -8,7 +8,7 @@ use std::time::SystemTime;
 
 use super::draft::{self, Draft};
 use super::{is_dash, is_stream};
-use crate::budget::interrupt::{self, Guard};
+use crate::budget::interrupt;
 
 /// A file that replaces its target on [`commit`](Self::commit), and vanishes otherwise.
 ///
@@ -18,7 +18,6 @@ pub struct AtomicFile {
     target: PathBuf,
     /// Absent when the target is a stream, which is written directly.
     draft: Option<Arc<Draft>>,
-    keeper: Option<Guard>,
 }
 
 impl AtomicFile {
@@ -39,17 +38,7 @@ impl AtomicFile {
             writer: BufWriter::new(writer),
             target: target.to_owned(),
             draft,
-            keeper: None,
         })
-    }
-
-    /// As [`create`](Self::create), but an interruption commits what has been flushed, if anything
-    /// has. For a file that is whole after each flush, such as a table flushed row by row.
-    pub fn create_kept(target: &Path) -> io::Result<Self> {
-        let mut file = Self::create(target)?;
-        file.keeper =
-            (file.draft.clone()).map(|draft| interrupt::guard(move || drop(draft.keep_flushed())));
-        Ok(file)
     }
 
     pub fn commit(mut self) -> io::Result<()> {
@@ -57,11 +46,7 @@ impl AtomicFile {
         let Some(draft) = &self.draft else {
             return Ok(());
         };
-        interrupt::uninterrupted(|| {
-            self.keeper = None;
-            draft.publish()
-        })
-        .map_err(cannot_write(&self.target))
+        interrupt::uninterrupted(|| draft.publish()).map_err(cannot_write(&self.target))
     }
 }
 

@@ -7,7 +7,6 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use tempfile::{NamedTempFile, TempPath};
 
@@ -18,8 +17,6 @@ pub struct Draft {
     place: Place,
     /// With symbolic links followed.
     target: PathBuf,
-    written: AtomicU64,
-    flushed: AtomicU64,
 }
 
 enum Place {
@@ -49,8 +46,6 @@ impl Draft {
             file,
             place,
             target,
-            written: AtomicU64::new(0),
-            flushed: AtomicU64::new(0),
         })
     }
 
@@ -69,14 +64,6 @@ impl Draft {
         let (mut file, _place) = open_in(folder).or_else(|error| open_elsewhere(&target, error))?;
         // A full disk still gives out empty files.
         file.write_all(b"\n")
-    }
-
-    /// Publishes the draft as it was at its last flush, unless it was empty then.
-    pub fn keep_flushed(&self) -> io::Result<()> {
-        match self.flushed.load(Relaxed) {
-            0 => Ok(()),
-            length => self.file.set_len(length).and_then(|()| self.publish()),
-        }
     }
 
     /// Puts the draft in its target's place. The caller holds off interruptions.
@@ -120,18 +107,15 @@ impl Draft {
     }
 }
 
-/// Writes to a draft that an interruption may publish.
+/// Writes to a draft that its owner will publish.
 pub struct Writer(pub Arc<Draft>);
 
 impl Write for Writer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let length = uninterrupted(|| (&self.0.file).write(bytes))?;
-        self.0.written.fetch_add(length as u64, Relaxed);
-        Ok(length)
+        (&self.0.file).write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flushed.store(self.0.written.load(Relaxed), Relaxed);
         Ok(())
     }
 }
@@ -274,19 +258,5 @@ mod tests {
             draft.copy_in_place().unwrap();
             assert_eq!(fs::read_to_string(&target).unwrap(), contents);
         }
-    }
-
-    #[test]
-    fn what_is_kept_ends_at_the_last_flush() {
-        let folder = tempfile::tempdir().unwrap();
-        let target = folder.path().join("rows");
-        let mut writer = Writer(Arc::new(Draft::create(&target).unwrap()));
-        writer.write_all(b"row\n").unwrap();
-        writer.0.keep_flushed().unwrap();
-        assert!(!target.exists());
-        writer.flush().unwrap();
-        writer.write_all(b"half a r").unwrap();
-        writer.0.keep_flushed().unwrap();
-        assert_eq!(fs::read_to_string(&target).unwrap(), "row\n");
     }
 }

@@ -1,7 +1,6 @@
 //! Files in whole or not at all: read within a limit, and written beside their target, then renamed.
 //!
 //! The path `-` is stdin where it is read, and stdout where it is written.
-#![allow(dead_code, unused_imports)]
 
 mod atomic;
 mod draft;

@@ -55,16 +55,17 @@ pub struct Method {
 }
 
 /// One case's result.
-pub struct Outcome {
+pub struct MeasuredCase {
     pub workload: Workload,
     pub label: Label,
     pub case: Measurement,
 }
 
-impl Outcome {
-    pub fn rows<'a>(outcomes: impl IntoIterator<Item = &'a Outcome>) -> Vec<BenchRow> {
-        let rows =
-            |outcome: &Outcome| BenchRow::all_of(&outcome.workload, &outcome.label, &outcome.case);
+impl MeasuredCase {
+    pub fn rows<'a>(outcomes: impl IntoIterator<Item = &'a MeasuredCase>) -> Vec<BenchRow> {
+        let rows = |outcome: &MeasuredCase| {
+            BenchRow::all_of(&outcome.workload, &outcome.label, &outcome.case)
+        };
         outcomes.into_iter().flat_map(rows).collect()
     }
 }
@@ -72,9 +73,9 @@ impl Outcome {
 /// What came of one job.
 #[derive(Default)]
 pub struct Measured {
-    pub wholes: Vec<Outcome>,
+    pub wholes: Vec<MeasuredCase>,
     /// With [`Method::by_command`], the commands of an input.
-    pub steps: Vec<Outcome>,
+    pub steps: Vec<MeasuredCase>,
     /// Why each case that stopped did, after its name.
     pub stops: Vec<(String, Stop)>,
     pub warnings: Vec<String>,
@@ -307,7 +308,7 @@ impl Bench {
                 pool,
                 ..
             } = lane;
-            let outcome = |subject, case| Outcome {
+            let outcome = |subject, case| MeasuredCase {
                 workload: Workload {
                     subject,
                     choices: Choices::of(self.method.options.settings),

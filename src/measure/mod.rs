@@ -23,7 +23,7 @@ mod whole_game;
 mod workload;
 
 pub use answers::Answers;
-pub use bench::{Bench, MOST_SAMPLES, Measured, Method, Outcome, Precision};
+pub use bench::{Bench, MOST_SAMPLES, Measured, MeasuredCase, Method, Precision};
 pub use grid::{Block, Depths, Played, Sizes, Threads, Tokens};
 pub use job::{Contender, Job, Task};
 pub use measurement::{Checked, Counter, Extent, Measurement, Sample, Status};

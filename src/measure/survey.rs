@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::bench::Outcome;
+use super::bench::MeasuredCase;
 use super::workload::Workload;
 use crate::batch::{Input, Record};
 
@@ -73,7 +73,7 @@ impl Survey {
 }
 
 /// The cases of the dearest commands of one of so many `inputs`; of all, unless it has very many.
-pub fn dearest_steps(steps: &[Outcome], inputs: usize) -> impl Iterator<Item = &Outcome> {
+pub fn dearest_steps(steps: &[MeasuredCase], inputs: usize) -> impl Iterator<Item = &MeasuredCase> {
     let mut times: BTreeMap<&Workload, u64> = BTreeMap::new();
     for step in steps {
         *times.entry(&step.workload).or_default() +=

@@ -1,5 +1,4 @@
 //! Runs somebody else's program on one input, within limits, and leaves no process behind.
-#![allow(dead_code, unused_imports)]
 
 mod command;
 mod crash;
@@ -17,8 +16,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::table::printable;
 pub use command::Program;
-pub use crash::{Crash, CrashKind};
-pub use search::{Found, Missing, matching, search};
+pub use crash::CrashKind;
+pub use search::search;
 pub use signal::Signal;
 pub use tool::{MissingTool, Tool};
 #[cfg(unix)]

@@ -39,10 +39,6 @@ enum Part<'a> {
     AnyFolders,
 }
 
-pub fn matching(pattern: &str) -> Result<Vec<Program>> {
-    Ok(search(pattern)?.programs)
-}
-
 /// Hidden entries match only a part that starts with a dot.
 pub fn search(pattern: &str) -> Result<Found> {
     let names: Vec<&OsStr> = Path::new(pattern).iter().collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::figures::{Cell, Figures, Unit, cells, plain};
 use super::plot::{Axis, Bar, Plot, Scale, Series};
-use super::rows::{Row, Rows};
+use super::rows::{Rows, WorkloadRow};
 use super::units::{self, counted, quotient};
 use crate::measure::survey::Survey;
 use crate::measure::{Counter, Label, Operation, Subject};
@@ -41,7 +41,7 @@ impl<'a> Inputs<'a> {
                 .clone()
                 .only(|own| own.subject.step().is_some() == is_step);
             // One that could not be finished is dearer than any that was.
-            let time = |row: &Row| {
+            let time = |row: &WorkloadRow| {
                 judge
                     .and_then(|judge| row.time(judge))
                     .map_or(u64::MAX, |time| time.value() as u64)
@@ -58,7 +58,7 @@ impl<'a> Inputs<'a> {
         }
     }
 
-    fn time(&self, row: &Row) -> Option<f64> {
+    fn time(&self, row: &WorkloadRow) -> Option<f64> {
         Some(row.time(self.judge?)?.value())
     }
 
@@ -97,7 +97,7 @@ impl<'a> Inputs<'a> {
                 .cloned()
         };
         let (whole, step) = (first(&self.wholes), first(&self.steps));
-        let cost = |row: &Row| match row.time(judge) {
+        let cost = |row: &WorkloadRow| match row.time(judge) {
             Some(time) if !time.noisy => {
                 let share = quotient(Some(time.value()), self.all_time()).unwrap_or(0.0);
                 format!(
@@ -192,7 +192,7 @@ impl<'a> Inputs<'a> {
     }
 
     fn unfinished(&self) -> Option<String> {
-        let left_out: Vec<&Row> = (self.wholes.rows.iter())
+        let left_out: Vec<&WorkloadRow> = (self.wholes.rows.iter())
             .filter(|row| !self.wholes.is_finished_by_all(row))
             .collect();
         let first = left_out.first()?;
@@ -248,7 +248,7 @@ impl<'a> Inputs<'a> {
         if let Some(survey) = self.survey {
             return (survey.most_errors.clone(), survey.with_errors);
         }
-        let refused = |row: &Row| {
+        let refused = |row: &WorkloadRow| {
             Some((
                 row.workload.subject.to_string(),
                 row.cases.iter().find_map(|(_, case)| case.refused)?,
@@ -338,7 +338,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// The commands of each kind, among those that all finished.
-    fn by_kind(&self) -> BTreeMap<&str, Vec<&Row<'a>>> {
+    fn by_kind(&self) -> BTreeMap<&str, Vec<&WorkloadRow<'a>>> {
         let mut kinds: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for row in self
             .steps
@@ -391,7 +391,7 @@ impl<'a> Inputs<'a> {
         let Some(judge) = self.judge else {
             return Vec::new();
         };
-        let shared: Vec<&Row> = self.by_kind().into_values().flatten().collect();
+        let shared: Vec<&WorkloadRow> = self.by_kind().into_values().flatten().collect();
         let storages = self
             .steps
             .columns()
@@ -427,7 +427,11 @@ impl<'a> Inputs<'a> {
 }
 
 /// A bar for each name, of the times of its rows on its label.
-fn shares(name: &str, title: String, bars: Vec<(String, &Label, Vec<&Row>)>) -> Option<Plot> {
+fn shares(
+    name: &str,
+    title: String,
+    bars: Vec<(String, &Label, Vec<&WorkloadRow>)>,
+) -> Option<Plot> {
     let (mut names, mut series) = (Vec::new(), BTreeMap::<_, Series>::new());
     for (name, label, rows) in bars {
         let mut times: BTreeMap<_, f64> = BTreeMap::new();

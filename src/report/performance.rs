@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::figures::{Cell, Figures, Unit, cells, plain};
-use super::rows::{Row, Rows};
+use super::rows::{Rows, WorkloadRow};
 use super::units::{self, quotient};
 use crate::measure::{Flags, Label, Subject, Trial, Workload};
 use crate::table::grouped;
@@ -68,7 +68,7 @@ impl Rows<'_> {
 
     /// Each merged graph against the same graph unmerged.
     pub fn merging(&self) -> Figures {
-        let by_workload: BTreeMap<&Workload, &Row> =
+        let by_workload: BTreeMap<&Workload, &WorkloadRow> =
             self.rows.iter().map(|row| (row.workload, row)).collect();
         let mut table = Figures::new(plain(&["n", "d", "nodes", "merged"]));
         table.columns.push(Unit::Factor.column("fewer by"));
@@ -108,7 +108,7 @@ impl Rows<'_> {
                 few,
                 Cell::number(quotient(plain.nodes(), merged.nodes()))
             ];
-            let steps = |row: &Row, label| row.case(label)?.counts.work();
+            let steps = |row: &WorkloadRow, label| row.case(label)?.counts.work();
             cells.extend(
                 self.columns()
                     .iter()
@@ -140,12 +140,12 @@ impl Rows<'_> {
             ]),
             Unit::Share.column("efficiency"),
         ]);
-        let rows: Vec<&Row> = self
+        let rows: Vec<&WorkloadRow> = self
             .rows
             .iter()
             .filter(|row| row.workload.threads.is_some())
             .collect();
-        let case = |row: &Row| Workload {
+        let case = |row: &WorkloadRow| Workload {
             threads: None,
             ..row.workload.clone()
         };
@@ -188,7 +188,8 @@ impl Rows<'_> {
     /// tells who won have a say.
     pub fn crossover(&self) -> Option<String> {
         let (baseline, challenger) = (self.baseline()?, self.challenger()?);
-        let race = |row: &Row| Some((row.size()?.nodes, row.speed_up(challenger, baseline)?));
+        let race =
+            |row: &WorkloadRow| Some((row.size()?.nodes, row.speed_up(challenger, baseline)?));
         let mut races: Vec<_> = self.rows.iter().filter_map(race).collect();
         races.sort_by_key(|(nodes, _)| *nodes);
         let (baseline, challenger) = (self.heading(baseline), self.heading(challenger));
@@ -223,7 +224,7 @@ impl Rows<'_> {
 
     /// The bytes for each node in the largest graph that all of them built, in words.
     pub fn footprint(&self) -> Option<String> {
-        let per_node = |row: &Row| {
+        let per_node = |row: &WorkloadRow| {
             let each = |label: &&Label| {
                 let bytes = quotient(row.bytes(label), row.nodes())?;
                 Some(format!("{} {}", self.heading(label), units::digits(bytes)))
@@ -249,7 +250,7 @@ impl Rows<'_> {
     }
 }
 
-impl Row<'_> {
+impl WorkloadRow<'_> {
     /// b^d, the leaves of a tree as deep and as bushy as the graph.
     pub fn tree(&self) -> Option<f64> {
         let depth = self.workload.subject.trial()?.d;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::plot::{Axis, Dot, Line, Plot, Scale, Series};
-use super::rows::{Row, Rows};
+use super::rows::{Rows, WorkloadRow};
 use super::units::quotient;
 use crate::measure::{Label, Trial, Workload};
 
@@ -18,7 +18,7 @@ pub fn point_label(trial: Trial) -> String {
     }
 }
 
-impl Row<'_> {
+impl WorkloadRow<'_> {
     fn label(&self) -> String {
         self.workload
             .subject
@@ -49,12 +49,12 @@ impl<'a> Rows<'a> {
         ))
     }
 
-    fn dots(&self, dot: impl Fn(&Row) -> Option<Dot>) -> Vec<Dot> {
+    fn dots(&self, dot: impl Fn(&WorkloadRow) -> Option<Dot>) -> Vec<Dot> {
         self.rows.iter().filter_map(dot).collect()
     }
 
     /// A series of loose dots for each label. Only the first one's are labelled, as all share their x.
-    fn scattered(&self, dot: impl Fn(&Row, &Label, String) -> Option<Dot>) -> Vec<Series> {
+    fn scattered(&self, dot: impl Fn(&WorkloadRow, &Label, String) -> Option<Dot>) -> Vec<Series> {
         let series = |label: &&Label| Series {
             dots: self.dots(|row| {
                 let is_first =
@@ -150,7 +150,7 @@ impl<'a> Rows<'a> {
         let (rows, command) = self.of_one_kind()?;
         let baseline = rows.baseline()?;
         let series = |label: &&Label| {
-            let text = |row: &Row| {
+            let text = |row: &WorkloadRow| {
                 if rows.challenger() == Some(label) {
                     row.label()
                 } else {
@@ -215,7 +215,7 @@ impl<'a> Rows<'a> {
         let (rows, command) = self.of_one_kind()?;
         let series = |(colour, n)| {
             let rows = rows.with_side(n);
-            let depth = |row: &Row| Some(row.workload.subject.trial()?.d as f64);
+            let depth = |row: &WorkloadRow| Some(row.workload.subject.trial()?.d as f64);
             let mut dots =
                 rows.dots(|row| Some(Dot::exact(depth(row)?, row.nodes()?, String::new())));
             if let Some(last) = dots.last_mut() {

@@ -12,12 +12,12 @@ const THINNING: f64 = 2.5;
 const CHALLENGER: &str = "hash";
 
 #[derive(Clone)]
-pub struct Row<'a> {
+pub struct WorkloadRow<'a> {
     pub workload: &'a Workload,
     pub cases: Vec<(&'a Label, &'a Measurement)>,
 }
 
-impl<'a> Row<'a> {
+impl<'a> WorkloadRow<'a> {
     pub fn case(&self, label: &Label) -> Option<&'a Measurement> {
         self.cases
             .iter()
@@ -71,7 +71,7 @@ impl<'a> Row<'a> {
 
 #[derive(Clone)]
 pub struct Rows<'a> {
-    pub rows: Vec<Row<'a>>,
+    pub rows: Vec<WorkloadRow<'a>>,
     /// Those that have a case here, in the order of the files.
     pub labels: Vec<&'a Label>,
     /// The one that `--baseline` names, if it is among them.
@@ -187,7 +187,7 @@ impl<'a> Rows<'a> {
     }
 
     /// A table whose first columns name the workload, as briefly as tells the rows apart.
-    pub fn table(&self, columns: Vec<Column>, own: impl Fn(&Row) -> Vec<Cell>) -> Figures {
+    pub fn table(&self, columns: Vec<Column>, own: impl Fn(&WorkloadRow) -> Vec<Cell>) -> Figures {
         let first = self.rows.first().map(|row| row.workload.subject.command());
         let commands_vary = self
             .rows
@@ -196,7 +196,7 @@ impl<'a> Rows<'a> {
         let has_rules = self.rows.iter().any(|row| {
             !rules(row.workload).starts_with("plain") || row.workload.choices != Default::default()
         });
-        let names = |row: &Row| {
+        let names = |row: &WorkloadRow| {
             let (subject, size) = (&row.workload.subject, row.size());
             let trial = subject.trial();
             cells![

@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow};
 use super::figures::Figures;
 use super::inputs::Inputs;
 use super::plot::Plot;
-use super::rows::{Row, Rows};
+use super::rows::{Rows, WorkloadRow};
 use super::selection::Selection;
 use super::{Report, notation, verdicts};
 use crate::claims::Finding;
@@ -218,7 +218,7 @@ impl<'a> View<'a> {
             .workloads
             .iter()
             .filter(|(workload, _)| self.selection.has(&workload.subject, claims));
-        let rows = rows.map(|(workload, cases)| Row {
+        let rows = rows.map(|(workload, cases)| WorkloadRow {
             workload,
             cases: cases
                 .iter()

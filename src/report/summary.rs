@@ -1,7 +1,7 @@
 //! The two tables whose columns never change: a row for each case, and one for each contender.
 
 use super::figures::{Cell, Column, Figures, Unit, cells, plain};
-use super::rows::{Row, Rows};
+use super::rows::{Rows, WorkloadRow};
 use crate::measure::{BenchRow, Checked, Counter, Label, Status, Subject};
 use crate::statistics::Estimate;
 
@@ -98,7 +98,7 @@ impl<'a> Rows<'a> {
         )
     }
 
-    pub fn is_finished_by_all(&self, row: &Row) -> bool {
+    pub fn is_finished_by_all(&self, row: &WorkloadRow) -> bool {
         (self.labels.iter()).all(|label| {
             row.case(label)
                 .is_some_and(|case| case.status == Status::Ok)

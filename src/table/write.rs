@@ -7,17 +7,12 @@ use unicode_width::UnicodeWidthStr;
 use super::text::formula_safe;
 use super::{Value, latex_safe, markdown_safe, printable};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
-    /// Aligned plain text
     Table,
-    /// Comma-separated values with a header
     Csv,
-    /// An array with an object for each row
     Json,
-    /// A table for a README or a pull request
     Markdown,
-    /// A tabular for a paper; it needs the booktabs package
     Latex,
 }
 

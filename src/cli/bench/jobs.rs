@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, ensure};
 use super::Args;
 use crate::claims::Claims;
 use crate::cli::terminal;
-use crate::game::{Board, BoardError, Variant};
+use crate::game::{Board, Variant};
 use crate::graph::StorageKind;
 use crate::measure::{Block, Contender, Job, Operation, Task, Trial};
 use crate::program;
@@ -40,18 +40,6 @@ impl FromStr for Wanted {
                 .map(Wanted::Command)
                 .map_err(|why| format!("{why}, sweep or solve")),
         }
-    }
-}
-
-/// One of `--boards`: a board, or a range of them.
-#[derive(Clone)]
-pub struct Boards(Vec<Board>);
-
-impl FromStr for Boards {
-    type Err = BoardError;
-
-    fn from_str(text: &str) -> Result<Boards, BoardError> {
-        Board::parse_range(text).map(Boards)
     }
 }
 

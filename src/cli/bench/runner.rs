@@ -9,7 +9,7 @@ use super::stream::Stream;
 use crate::budget::interrupt;
 use crate::cli::{Context, Exit, terminal};
 use crate::measure::recorder::{Progress, Recorder};
-use crate::measure::{Answers, Bench, BenchRow, Job, Measured, Meta, Method, Outcome, Status};
+use crate::measure::{Answers, Bench, BenchRow, Job, Measured, MeasuredCase, Meta, Method, Status};
 use crate::table::Format;
 
 pub enum Destination<'a> {
@@ -35,7 +35,7 @@ impl Runner {
         context: &Context,
     ) -> Result<Exit> {
         let rows = |measured: &Measured| {
-            Outcome::rows(if self.method.by_command {
+            MeasuredCase::rows(if self.method.by_command {
                 &measured.steps
             } else {
                 &measured.wholes

@@ -8,7 +8,7 @@ use anyhow::ensure;
 use super::Args;
 use crate::batch::Input;
 use crate::check::publish::{self, FileNames};
-use crate::check::{Candidate, Finding, Row, Verdict};
+use crate::check::{Candidate, CaseResult, Finding, Verdict};
 use crate::cli::Exit;
 use crate::cli::terminal::{self, ERROR};
 use crate::files::{ProtectedInputs, is_dash, is_stream, try_output_folder};
@@ -91,7 +91,7 @@ impl<'a> Results<'a> {
     }
 
     /// No failure to write one result costs the others, and a closed pipe does not hide a verdict.
-    pub fn publish(&self, rows: &[Row]) -> Exit {
+    pub fn publish(&self, rows: &[CaseResult]) -> Exit {
         let Args {
             junit,
             gradescope,
@@ -157,7 +157,7 @@ impl<'a> Results<'a> {
             .unwrap_or(Exit::NothingToDo)
     }
 
-    fn explain(&self, rows: &[Row]) {
+    fn explain(&self, rows: &[CaseResult]) {
         let mut unshown = 0;
         for rows in publish::by_program(rows) {
             let label = if self.has_several {
