@@ -5,6 +5,7 @@ mod common;
 
 mod examples;
 mod help;
+mod layers;
 mod links;
 mod page;
 mod recipes;
