@@ -46,7 +46,7 @@ const EXAMPLES: &str = "\
 Examples:
   noughts analyze                        the built-in samples; results in analysis/
   noughts analyze inputs/ --out results  where your own inputs spend time and memory
-  noughts analyze --full                 all eight commands and larger graphs, in a few minutes";
+  noughts analyze --full                 all eight commands and larger graphs, in about ten minutes";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

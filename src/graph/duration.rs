@@ -16,14 +16,14 @@ const PATIENCE: f64 = 10.0;
 /// Nanoseconds for each step of a storage's search, and more for each byte of a position.
 ///
 /// `benches/forecast.py` times `create_graph` on each storage, on graphs of every width that take
-/// some seconds, and finds these by least squares on the relative error. Each is the median of
-/// three runs on two virtual cores of a busy AMD EPYC.
+/// some seconds, and finds these by least squares on the relative error. They are from two
+/// virtual cores of an AMD EPYC, where they miss no time by more than 40%.
 fn nanoseconds(storage: StorageKind) -> (f64, f64) {
     match storage {
-        StorageKind::VecList => (0.596, 0.0108),
-        StorageKind::Tree => (18.2, 0.32),
-        StorageKind::Hash => (385.0, 7.1),
-        StorageKind::Compact => (25.8, 1.01),
+        StorageKind::VecList => (0.233, 0.0117),
+        StorageKind::Tree => (17.1, 0.336),
+        StorageKind::Hash => (415.0, 6.72),
+        StorageKind::Compact => (15.4, 0.67),
     }
 }
 
