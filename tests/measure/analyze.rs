@@ -1,9 +1,17 @@
-use crate::{Csv, Scratch};
+use crate::Scratch;
 
+#[cfg(target_os = "linux")]
 #[test]
-fn the_main_job_runs_in_an_empty_folder() {
+fn the_main_job_runs_in_an_empty_folder_within_a_tight_limit_on_addresses() {
     let scratch = Scratch::new();
-    let stdout = scratch.expect("analyze", 0).stdout;
+    let limited = "ulimit -v 100000 && exec \"$0\" analyze -j 4";
+    let ran = crate::common::ran(
+        assert_cmd::Command::new("sh")
+            .current_dir(scratch.path(""))
+            .args(["-c", limited, env!("CARGO_BIN_EXE_noughts")]),
+    );
+    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
+    let stdout = ran.stdout;
     assert!(stdout.ends_with("analysis/report.html\n"), "{stdout}");
     assert!(
         stdout.contains("hash vs vec-list") && stdout.contains("12,857"),
@@ -25,7 +33,7 @@ fn the_main_job_runs_in_an_empty_folder() {
             .column("verdict"),
         ["tight"]
     );
-    let outcomes = Csv::parse(&scratch.read("analysis/outputs/summary.csv"));
+    let outcomes = crate::Csv::parse(&scratch.read("analysis/outputs/summary.csv"));
     assert_eq!(outcomes.rows, outcomes.only("status=ok").rows);
 }
 
@@ -54,20 +62,6 @@ fn a_mistyped_path_ends_with_its_error() {
     let ran = Scratch::new().expect("analyze inptus", 2);
     assert!(ran.stderr.starts_with("inptus: error: "), "{ran:?}");
     assert_eq!((ran.stdout.as_str(), ran.stderr.lines().count()), ("", 1));
-}
-
-#[cfg(target_os = "linux")]
-#[test]
-fn the_main_job_keeps_within_a_tight_limit_on_addresses() {
-    let scratch = Scratch::new();
-    let limited = "ulimit -v 100000 && exec \"$0\" analyze -j 4";
-    let ran = crate::common::ran(
-        assert_cmd::Command::new("sh")
-            .current_dir(scratch.path(""))
-            .args(["-c", limited, env!("CARGO_BIN_EXE_noughts")]),
-    );
-    assert_eq!(ran.code, Some(0), "{}", ran.stderr);
-    assert!(ran.stdout.ends_with("analysis/report.html\n"), "{ran:?}");
 }
 
 /// The small budget skips most of the fixed grid.
