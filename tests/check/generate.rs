@@ -107,7 +107,7 @@ fn a_released_seed_keeps_its_files() {
             "illegal-moves,bad-sizes,graph-only,update-only,merge-only,evaluate-only,tokens-only",
             70
         ),
-        0x51be_5b65_e00c_5881
+        0x02f5_4352_f34c_0054
     );
 }
 
@@ -131,5 +131,25 @@ fn a_topic_for_one_feature_has_no_other_command() {
             ["update", "merge", "evaluate", "evaluate"].map(|topic| name.starts_with(topic)),
             "{name}"
         );
+    }
+}
+
+#[test]
+fn a_program_that_ignores_a_feature_passes_none_of_its_topic() {
+    let scratch = Scratch::new();
+    for (topic, ignored) in [
+        ("merge-only", "/merge/d"),
+        ("tokens-only", "/tokens/d"),
+        ("update-only", "/create_graph/,${/place/d;}"),
+    ] {
+        scratch.expect(
+            &format!("generate --out {topic} --cases 45 --topics {topic}"),
+            0,
+        );
+        let noughts = env!("CARGO_BIN_EXE_noughts");
+        scratch.write("lazy.sh", format!("sed '{ignored}' | '{noughts}'; true"));
+        let rows = scratch.rows(&format!("check {topic} --program 'sh lazy.sh'"));
+        let passed: Vec<_> = rows.iter().filter(|row| row.verdict == "pass").collect();
+        assert!(rows.len() == 45 && passed.is_empty(), "{passed:?}");
     }
 }

@@ -82,14 +82,29 @@ pub fn script(topic: Topic, index: usize, random: &mut Rng) -> (&'static str, Co
             random,
         };
         // Now and then a script outgrows the limit, or its game ends too soon; another is drawn.
-        if writer.write(corner).is_some() {
-            let commands = narrowed(topic, writer.commands).into_iter();
-            return (
-                name,
-                Content::Hw8(commands.map(|command| (0, command)).collect()),
-            );
+        if writer.write(corner).is_none() {
+            continue;
+        }
+        let commands = narrowed(topic, writer.commands);
+        if !matches!(topic, Topic::MergeOnly | Topic::TokensOnly) || needs_its_flag(&commands) {
+            let commands = commands.into_iter().map(|command| (0, command));
+            return (name, Content::Hw8(commands.collect()));
         }
     }
+}
+
+/// Whether a program that ignores the flag would end with another graph.
+fn needs_its_flag(commands: &[Command]) -> bool {
+    let nodes = |heeds_flag: bool| {
+        let mut session = Session::new(Settings::default(), Budget::new(MEMORY));
+        for command in commands {
+            if heeds_flag || !matches!(command, Command::Merge | Command::MaximumTokens(_)) {
+                session.execute(command, &mut io::sink()).ok()?;
+            }
+        }
+        Some(session.size().nodes)
+    };
+    nodes(true) != nodes(false)
 }
 
 /// Leaves out the commands that a topic for one feature does not need.
