@@ -64,6 +64,7 @@ fn each_way_to_let_a_mistake_through_is_caught() {
         ),
         ("loses-turn", &["illegal-moves"], "must be refused"),
         ("any-size", &["bad-sizes"], "bad size accepted"),
+        ("longer-side", &["longer-than"], "bad size accepted"),
         ("no-antidiagonal", &["antidiagonal"], "no result"),
     ] {
         for wording in ["plain", "polish"] {

@@ -34,7 +34,8 @@ fn sizes(habit: &str, numbers: &mut impl Iterator<Item = i64>) -> Option<[i64; 3
         print!("How many rows? How many columns? How many in line to win? ");
         let (rows, cols) = (size(99)?, size(99)?);
         let line = size(rows.min(cols))?;
-        if (3..=rows.min(cols)).contains(&line) || habit == "any-size" {
+        let longest = if habit == "longer-side" { rows.max(cols) } else { rows.min(cols) };
+        if rows.min(cols) >= 3 && (3..=longest).contains(&line) || habit == "any-size" {
             return Some([rows, cols, line]);
         }
         refuse(habit);

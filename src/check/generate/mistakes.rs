@@ -50,7 +50,7 @@ pub fn illegal_move(index: usize, random: &mut Rng) -> (&'static str, Content) {
 pub fn bad_size(index: usize, random: &mut Rng) -> (&'static str, String) {
     let square = |&(row, col): &(usize, usize)| Square { row, col };
     let drawn = [(1, 0), (0, 0), (1, 1), (0, 1), (0, 2), (1, 2)];
-    let (name, sizes, moves, other_winner): (_, _, Vec<Square>, _) = match index % 4 {
+    let (name, sizes, moves, other_winner): (_, _, Vec<Square>, _) = match index % 5 {
         0 => (
             "line-too-long",
             [3, 3, 4],
@@ -69,16 +69,29 @@ pub fn bad_size(index: usize, random: &mut Rng) -> (&'static str, String) {
             drawn.iter().map(square).collect(),
             Side::First,
         ),
-        _ => (
+        3 => (
             "too-few-columns",
             [3, 2, 3],
             drawn.map(|(row, col)| Square { row: col, col: row }).into(),
             Side::First,
         ),
+        _ => return ("line-longer-than-a-side", longer_than_a_side(random)),
     };
     let second = won_by(other_winner, FINISHES[below(random, 4)].1, [3; 3], random);
     (
         name,
         format!("{}{}", content(sizes, &moves), content([3; 3], &second)),
     )
+}
+
+/// Four in a row on 3×4, which only the longer side holds. The winning move needs column 3, so that
+/// number is also the first of the good sizes.
+fn longer_than_a_side(random: &mut Rng) -> String {
+    let first = [(1, 0), (1, 1), (2, 2), (2, 0)].into_iter().zip(0..);
+    let moves: Vec<Square> = first
+        .flat_map(|((row, col), at)| [Square { row, col }, Square { row: 0, col: at }])
+        .collect();
+    let second = won_by(Side::First, FINISHES[below(random, 4)].1, [3; 3], random);
+    let good = content([3; 3], &second).to_string();
+    format!("{}{}", content([3, 4, 4], &moves), good[1..].trim_start())
 }
