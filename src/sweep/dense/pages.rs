@@ -7,6 +7,7 @@ use memmap2::MmapMut;
 use super::bits::Vector;
 
 /// Below this, huge pages would round the resident size up by a noticeable share.
+#[cfg(target_os = "linux")]
 const HUGE_PAGES_FROM: usize = 8 << 20;
 
 pub struct Pages(MmapMut);
