@@ -85,7 +85,7 @@ impl Instrument {
         )
     }
 
-    /// The same for an engine, whose set-up is to plan the job.
+    /// The same for an engine, whose set-up is the same verb on a board of one square.
     pub fn engine(&self, engine: Engine, plan: &Plan, case: &mut Measurement) -> Result<(), Stop> {
         let Plan::WholeGame { variant, solve } = plan else {
             return Ok(());
@@ -96,12 +96,13 @@ impl Instrument {
                 format!("--movement={}", variant.movement),
             ]
         });
-        let program = (ourselves()?.arg(if *solve { "solve" } else { "sweep" }))
-            .args([variant.board.to_string(), format!("--engine={engine}")])
+        let verb = (ourselves()?.arg(if *solve { "solve" } else { "sweep" }))
+            .arg(format!("--engine={engine}"));
+        let program = (verb.clone().arg(variant.board.to_string()))
             .args(variant.merged.then_some("--merge"))
             .args(tokens);
-        let planning = program.clone().arg("--dry-run");
-        let (whole, setup) = ((&program, String::new()), (&planning, String::new()));
+        let start_up = verb.arg("1");
+        let (whole, setup) = ((&program, String::new()), (&start_up, String::new()));
         record_instructions(
             self.net(Tool::Instructions, whole, setup, case, true)?,
             case,

@@ -65,3 +65,13 @@ fn a_program_gets_an_exact_gate_and_verdicts_on_work_and_memory() {
         scratch.expect("compare old.csv new.csv --strict --tolerance 0", code);
     }
 }
+
+#[test]
+#[ignore = "needs Valgrind"]
+fn an_engines_instructions_are_not_lost_in_its_set_up() {
+    let rows = Scratch::new()
+        .csv("bench --instrument --samples 1 --commands sweep --boards 3,3x4 --engine dense");
+    let [small, large] =
+        ["nodes=5478", "nodes=111973"].map(|game| rows.only(game).sum("instructions"));
+    assert!(0.0 < small && small < large, "{small} and {large}");
+}
