@@ -15,7 +15,7 @@ pub use crate::grade::fuzz::submission;
 use crate::measure::read::Reader;
 use crate::measure::recorder::finished_part;
 use crate::measure::{Measurements, Meta};
-use crate::program::{Ending, Finished};
+use crate::program::Finished;
 use crate::report::{Report, Request, changes, history};
 use crate::script::hw8::Command;
 use crate::script::{self, Content, Diagnostic, Observer, Options};
@@ -23,6 +23,7 @@ use crate::table::Format;
 
 /// Small, so that the time goes into parsing and not into building graphs.
 const MEMORY: u64 = 1 << 18;
+const STORED_RUN: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
 
 /// An HW8 script or a Sheet 10 game, in any encoding.
 pub fn script(bytes: &[u8]) {
@@ -73,14 +74,7 @@ fn commands(mut bytes: &[u8]) -> Vec<Command> {
 pub fn output(bytes: &[u8]) {
     crate::check::fuzz::output(bytes);
     for code in [0, 1, 139] {
-        let finished = Finished {
-            ending: Ending::Exited(code),
-            stdout: Vec::new(),
-            stderr: String::from_utf8_lossy(bytes).into_owned(),
-            wall: Duration::ZERO,
-            cpu: Duration::ZERO,
-            peak_rss_bytes: 0,
-        };
+        let finished = Finished::exited(code, b"", bytes);
         finished.crash().map(|crash| crash.to_string());
         finished.stderr_excerpt(3);
     }
@@ -89,9 +83,8 @@ pub fn output(bytes: &[u8]) {
 /// A claims file, the argument of `--claim` or that of `--table`.
 pub fn claims(bytes: &[u8]) {
     static RUN: LazyLock<Measurements> = LazyLock::new(|| {
-        let file = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
         Reader::new(MEMORY)
-            .run(&[file.into()])
+            .run(&[STORED_RUN.into()])
             .expect("a stored run")
     });
     let text = String::from_utf8_lossy(bytes);
@@ -171,8 +164,7 @@ pub fn csv(bytes: &[u8]) {
             .write(folder.path())
             .expect("whatever was read can be drawn");
     }
-    let other = concat!(env!("CARGO_MANIFEST_DIR"), "/data/release-1/bench.csv");
-    if let Ok(runs) = trend::read(&[file, other.into()], &mut Reader::new(MEMORY)) {
+    if let Ok(runs) = trend::read(&[file, STORED_RUN.into()], &mut Reader::new(MEMORY)) {
         let policy = Policy {
             gate: Gate::Both,
             tolerance: 0.02,

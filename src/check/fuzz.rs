@@ -11,7 +11,7 @@ use super::reference::Reference;
 use super::text::Comparer;
 use super::{Question, Words};
 use crate::budget::Budget;
-use crate::program::{Ending, Finished, Limits};
+use crate::program::{Finished, Limits};
 use crate::script::hw8::Settings;
 
 const MEMORY: u64 = 1 << 20;
@@ -35,16 +35,7 @@ pub fn output(bytes: &[u8]) {
     let words: Words = toml::from_str(&String::from_utf8_lossy(outputs[0])).unwrap_or_default();
     let (question, reference) = &CASES[bytes.len() % CASES.len()];
     let later = RefCell::new(outputs.iter().cycle().skip(1));
-    let run = |_: &str, _| {
-        Some(Finished {
-            ending: Ending::Exited(0),
-            stdout: later.borrow_mut().next()?.to_vec(),
-            stderr: String::new(),
-            wall: Duration::ZERO,
-            cpu: Duration::ZERO,
-            peak_rss_bytes: 0,
-        })
-    };
+    let run = |_: &str, _| Some(Finished::exited(0, later.borrow_mut().next()?, b""));
     let lessons = Lessons::default();
     let limits = Limits {
         time: Duration::MAX,

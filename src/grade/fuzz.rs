@@ -2,26 +2,17 @@
 
 use std::fs;
 use std::path::Component;
-use std::time::Duration;
 
 use super::memory::{sanitizer_report, valgrind_report};
 use super::sources::Sources;
 use super::unpack::Unpacker;
 use super::{Course, Rubric};
-use crate::program::{Ending, Finished};
+use crate::program::Finished;
 
 /// A rubric, what Valgrind or a sanitizer wrote, or a zip.
 pub fn submission(bytes: &[u8]) {
-    let text = String::from_utf8_lossy(bytes);
-    let _ = Rubric::parse(&text, None);
-    let finished = Finished {
-        ending: Ending::Exited(0),
-        stdout: Vec::new(),
-        stderr: text.into_owned(),
-        wall: Duration::ZERO,
-        cpu: Duration::ZERO,
-        peak_rss_bytes: 0,
-    };
+    let _ = Rubric::parse(&String::from_utf8_lossy(bytes), None);
+    let finished = Finished::exited(0, b"", bytes);
     let _ = (
         valgrind_report(&finished, Course::Hw8),
         sanitizer_report(&finished),

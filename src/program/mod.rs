@@ -123,3 +123,18 @@ mod unsupported {
 
     pub fn dismiss_supervisors() {}
 }
+
+#[cfg(fuzzing)]
+impl Finished {
+    /// A run that printed this, and took no time or memory.
+    pub fn exited(code: i32, stdout: &[u8], stderr: &[u8]) -> Self {
+        Self {
+            ending: Ending::Exited(code),
+            stdout: stdout.to_vec(),
+            stderr: String::from_utf8_lossy(stderr).into_owned(),
+            wall: Duration::ZERO,
+            cpu: Duration::ZERO,
+            peak_rss_bytes: 0,
+        }
+    }
+}
