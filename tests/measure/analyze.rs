@@ -1,15 +1,18 @@
-use crate::Scratch;
+use crate::{Csv, Scratch};
 
-#[cfg(target_os = "linux")]
 #[test]
 fn the_main_job_runs_in_an_empty_folder_within_a_tight_limit_on_addresses() {
     let scratch = Scratch::new();
     let limited = "ulimit -v 100000 && exec \"$0\" analyze -j 4";
-    let ran = crate::common::ran(
-        assert_cmd::Command::new("sh")
-            .current_dir(scratch.path(""))
-            .args(["-c", limited, env!("CARGO_BIN_EXE_noughts")]),
-    );
+    let ran = if cfg!(target_os = "linux") {
+        crate::common::ran(
+            assert_cmd::Command::new("sh")
+                .current_dir(scratch.path(""))
+                .args(["-c", limited, env!("CARGO_BIN_EXE_noughts")]),
+        )
+    } else {
+        scratch.run("analyze")
+    };
     assert_eq!(ran.code, Some(0), "{}", ran.stderr);
     let stdout = ran.stdout;
     assert!(stdout.ends_with("analysis/report.html\n"), "{stdout}");
@@ -33,7 +36,7 @@ fn the_main_job_runs_in_an_empty_folder_within_a_tight_limit_on_addresses() {
             .column("verdict"),
         ["tight"]
     );
-    let outcomes = crate::Csv::parse(&scratch.read("analysis/outputs/summary.csv"));
+    let outcomes = Csv::parse(&scratch.read("analysis/outputs/summary.csv"));
     assert_eq!(outcomes.rows, outcomes.only("status=ok").rows);
 }
 
