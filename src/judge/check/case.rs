@@ -60,6 +60,12 @@ impl<'a> Case<'a> {
         }
     }
 
+    /// What an input asks, unless it has nothing to run and is no [case](Self::is_case).
+    pub fn question(&self, input: &Input) -> Result<Option<Question>, Finding> {
+        let parsed = self.parse(input, &|| Ok(Box::new(input.open()?)))?;
+        Ok(parsed.map(|(_, question)| question))
+    }
+
     /// A whole input, unless it has nothing to run and is no [case](Self::is_case).
     pub fn parse(&self, input: &Input, open: Open) -> Result<Option<(Vec<u8>, Question)>, Finding> {
         let read =

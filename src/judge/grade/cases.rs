@@ -63,8 +63,8 @@ impl Cases {
             notes: Vec::new(),
         };
         for input in inputs {
-            let parsed = case.parse(input, &|| Ok(Box::new(input.open()?)));
-            let Some((_, question)) = parsed
+            let parsed = case.question(input);
+            let Some(question) = parsed
                 .map_err(|finding| anyhow::anyhow!("{}: {}", input.label(), finding.message))?
             else {
                 continue;
