@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::batch::Shard;
-use crate::system::files::OutputFolder;
+use crate::system::files::{Checksum, OutputFolder};
 
 const SHARD_FILE: &str = "shard.json";
 
@@ -40,7 +40,7 @@ impl SplitJob {
         let text = [env!("CARGO_PKG_VERSION"), &settings, &cases.join("\n")].join("\n");
         Self {
             cases: cases.len(),
-            checksum: crc32fast::hash(text.as_bytes()),
+            checksum: Checksum::of([text]).0,
         }
     }
 

@@ -7,12 +7,13 @@ use std::{env, fs};
 
 use super::Grading;
 use crate::system::build::MAKEFILES;
+use crate::system::files::Checksum;
 use crate::system::process::{self, BUILD_VARIABLES, Isolation, Program, Tool};
 
 /// The programs that a build may use without naming them.
 const USUAL_TOOLS: &str = "cc c++ gcc g++ as ld make valgrind";
 impl Grading<'_> {
-    pub(super) fn key(&self, checksum: u32) -> u64 {
+    pub(super) fn key(&self, checksum: Checksum) -> u64 {
         let mut hash = DefaultHasher::new();
         checksum.hash(&mut hash);
         self.grader
@@ -34,9 +35,7 @@ impl Grading<'_> {
     fn shared_key(&self) -> u64 {
         let grader = self.grader;
         let mut hash = DefaultHasher::new();
-        // Two builds with one version number may judge differently.
-        let own_code = env::current_exe().and_then(fs::read).unwrap_or_default();
-        (env!("CARGO_PKG_VERSION"), crc32fast::hash(&own_code)).hash(&mut hash);
+        (env!("CARGO_PKG_VERSION"), Checksum::of_this_program()).hash(&mut hash);
         grader.rubric.hash_for_store(&mut hash);
         format!("{:?}", grader.judge.words).hash(&mut hash);
         for (item, cases) in grader.cases.by_item.iter().enumerate() {

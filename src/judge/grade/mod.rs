@@ -30,7 +30,7 @@ use std::time::Duration;
 
 use crate::judge::check::Judge;
 use crate::system::build::{self, Project, Recipe};
-use crate::system::files::OutputFolder;
+use crate::system::files::{Checksum, OutputFolder};
 use crate::system::process::valgrind::Valgrind;
 use crate::system::process::{self, Isolation, Limits, MissingTool};
 pub use cases::Cases;
@@ -177,7 +177,7 @@ impl Grading<'_> {
     fn stored_or_judged(
         &self,
         submission: &Submission,
-        checksum: u32,
+        checksum: Checksum,
         judging: Judging,
     ) -> Result<Grade, NeedsMemory> {
         let store = &self.grader.store;

@@ -11,6 +11,7 @@ use super::status::Status;
 use crate::game::Outcome;
 use crate::judge::check::{FaultKind, Verdict};
 use crate::script::sheet10;
+use crate::system::files::Checksum;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Grade {
@@ -26,7 +27,7 @@ pub struct Grade {
     pub depends_on_machine: bool,
     /// The checksum of the files that were graded.
     #[serde(skip)]
-    pub files: u32,
+    pub files: Checksum,
     #[serde(skip)]
     pub copies: Copies,
     #[serde(skip)]

@@ -6,6 +6,7 @@
 //! The path `-` is stdin where it is read, and stdout where it is written.
 
 mod atomic;
+mod checksum;
 mod folder;
 mod lock;
 mod pattern;
@@ -20,6 +21,7 @@ use std::path::Path;
 use anyhow::Context;
 
 pub use atomic::{AtomicFile, try_output, write_atomically};
+pub use checksum::Checksum;
 pub use folder::{FileList, OutputFile, OutputFolder, Writer};
 pub use lock::lock;
 pub use pattern::Pattern;

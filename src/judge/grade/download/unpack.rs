@@ -17,7 +17,7 @@ use crate::budget::Bytes;
 use crate::judge::check::excerpt;
 use crate::judge::grade::Halt;
 use crate::system::build::{Project, Sources, is_binary, is_source, is_spare};
-use crate::system::files::{ScratchFolder, read_within};
+use crate::system::files::{Checksum, ScratchFolder, read_within};
 
 const MOST_BYTES: u64 = 64_000_000;
 const MOST_ENTRIES: usize = 10_000;
@@ -43,7 +43,7 @@ pub struct Unpacked {
     pub documents: Vec<PathBuf>,
     /// Of the names and contents of all the files. Marks are stored with it, so it must stay the same
     /// from one release to the next.
-    pub checksum: u32,
+    pub checksum: Checksum,
     /// Why it cannot be built.
     pub(in crate::judge::grade) obstacle: Option<Halt>,
 }
@@ -57,7 +57,7 @@ impl Unpacked {
             entries: 0,
             files: Vec::new(),
             documents: Vec::new(),
-            checksum: crc32fast::Hasher::new(),
+            checksum: Checksum::default(),
         };
         let obstacle =
             (submission.obstacle.clone()).or_else(|| unpacker.unpack(&submission.uploads).err());
@@ -70,7 +70,7 @@ impl Unpacked {
         Ok(Self {
             project: Project::new(folder, files),
             documents,
-            checksum: checksum.finalize(),
+            checksum,
             obstacle,
         })
     }
@@ -83,7 +83,7 @@ struct Unpacker<'a> {
     /// Relative to the target.
     files: Vec<PathBuf>,
     documents: Vec<PathBuf>,
-    checksum: crc32fast::Hasher,
+    checksum: Checksum,
 }
 
 impl Unpacker<'_> {
@@ -220,8 +220,8 @@ impl Unpacker<'_> {
         if is_binary(&bytes) {
             return Ok(());
         }
-        self.checksum.update(name.as_os_str().as_encoded_bytes());
-        self.checksum.update(&bytes);
+        self.checksum.add(name.as_os_str().as_encoded_bytes());
+        self.checksum.add(&bytes);
         write(&self.target.join(name), &bytes).map_err(|error| match error.kind() {
             io::ErrorKind::StorageFull
             | io::ErrorKind::QuotaExceeded

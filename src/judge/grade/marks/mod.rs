@@ -13,6 +13,7 @@ use super::pages::{Graded, points};
 use super::rubric::Item;
 use super::score::HandMark;
 use super::{Status, Submission};
+use crate::system::files::Checksum;
 use read::{Source, WrittenMark};
 
 /// What a grading folder knows from its earlier runs.
@@ -32,7 +33,7 @@ struct Seen {
     name: String,
     identity: String,
     /// Their checksum. `None` until they have been unpacked.
-    files: Option<u32>,
+    files: Option<Checksum>,
     result: String,
 }
 
@@ -40,7 +41,7 @@ struct Seen {
 struct Given {
     written: WrittenMark,
     identity: String,
-    files: Option<u32>,
+    files: Option<Checksum>,
 }
 
 impl Seen {
@@ -113,7 +114,7 @@ impl History {
     pub(super) fn mark(
         &self,
         submission: &Submission,
-        files: u32,
+        files: Checksum,
         item: &Item,
     ) -> Option<HandMark> {
         let identity = submission.identity();

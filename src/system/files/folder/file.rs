@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::checksum::Checksum;
+use super::list::Contents;
 use super::{OutputFolder, State};
 use crate::system::files::atomic::{AtomicFile, write_atomically, write_new};
 
@@ -18,7 +18,7 @@ const SMALL_BYTES: usize = 64 << 10;
 pub struct OutputFile<'a> {
     folder: &'a OutputFolder,
     name: PathBuf,
-    checksum: Checksum,
+    contents: Contents,
     held: Vec<u8>,
     /// Takes over from `held` once the file is not small.
     draft: Option<AtomicFile>,
@@ -29,7 +29,7 @@ impl<'a> OutputFile<'a> {
         Self {
             folder,
             name: name.to_owned(),
-            checksum: Checksum::default(),
+            contents: Contents::default(),
             held: Vec::new(),
             draft: None,
         }
@@ -39,16 +39,16 @@ impl<'a> OutputFile<'a> {
         let folder = self.folder;
         let path = folder.path.join(&self.name);
         let state = folder.state(&self.name)?;
-        folder.add_to_list(&self.name, self.checksum)?;
+        folder.add_to_list(&self.name, self.contents)?;
         match self.draft {
             Some(draft) => draft.commit()?,
             None if state == State::Absent => write_new(&path, &self.held)?,
             // Renaming over a file makes ext4 wait for the disk.
-            None if state == State::Earlier(self.checksum) && touch(&path).is_ok() => {}
+            None if state == State::Earlier(self.contents) && touch(&path).is_ok() => {}
             None => write_atomically(&path, &self.held)?,
         }
         if state != State::Stream {
-            folder.set_state(&self.name, State::Current(self.checksum));
+            folder.set_state(&self.name, State::Current(self.contents));
         }
         Ok(())
     }
@@ -71,7 +71,7 @@ impl Write for OutputFile<'_> {
             Some(draft) => draft.write_all(bytes)?,
             None => self.held.extend(bytes),
         }
-        self.checksum.add(bytes);
+        self.contents.add(bytes);
         Ok(bytes.len())
     }
 

@@ -1,7 +1,8 @@
 //! `.noughts-files`, the list of the files that we wrote in a folder.
 //!
-//! Each line is a JSON array of a file's name, its writer and its checksum. A line is appended before
-//! its file is written, so the list holds even after `kill -9`. A name may then have several lines.
+//! Each line is a JSON array of a file's name, its writer, and its length with its checksum. A line is
+//! appended before its file is written, so the list holds even after `kill -9`. A name may then have
+//! several lines.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -12,7 +13,7 @@ use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use super::checksum::Checksum;
+use crate::system::files::Checksum;
 use crate::system::files::atomic::{cannot_write, write_atomically};
 
 /// The job that a file belongs to. Running that job again makes the file stale.
@@ -38,10 +39,27 @@ impl Writer {
     }
 }
 
+/// The length and the checksum of a file.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Contents(u64, Checksum);
+
+impl Contents {
+    pub fn of_file(path: &Path) -> io::Result<Self> {
+        let mut checksum = Checksum::default();
+        let length = io::copy(&mut File::open(path)?, &mut checksum)?;
+        Ok(Self(length, checksum))
+    }
+
+    pub fn add(&mut self, bytes: &[u8]) {
+        self.0 += bytes.len() as u64;
+        self.1.add(bytes);
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub writer: Writer,
-    pub checksum: Checksum,
+    pub contents: Contents,
 }
 
 /// JSON strings cannot hold every file name.
@@ -87,9 +105,9 @@ impl FileList {
     }
 
     /// Whether we wrote a file of this name with these contents.
-    pub(super) fn holds(&self, name: &Path, found: Checksum) -> bool {
+    pub(super) fn holds(&self, name: &Path, found: Contents) -> bool {
         let mut entries = self.entries(name).iter();
-        entries.any(|entry| entry.checksum == found)
+        entries.any(|entry| entry.contents == found)
     }
 
     /// Replaces the folder's list.
@@ -140,19 +158,19 @@ fn line(name: &Path, entry: Entry) -> io::Result<Vec<u8>> {
         Some(text) => Name::Text(text.to_owned()),
         None => Name::Bytes(name.into()),
     };
-    let mut line = serde_json::to_vec(&(name, entry.writer, entry.checksum))?;
+    let mut line = serde_json::to_vec(&(name, entry.writer, entry.contents))?;
     line.push(b'\n');
     Ok(line)
 }
 
 /// A name that leads out of the folder is not one of ours.
 fn parse(line: &[u8]) -> Option<(OsString, Entry)> {
-    let (name, writer, checksum) = serde_json::from_slice(line).ok()?;
+    let (name, writer, contents) = serde_json::from_slice(line).ok()?;
     let name = match name {
         Name::Text(text) => text.into(),
         Name::Bytes(bytes) => bytes,
     };
     let mut parts = Path::new(&name).components();
     let is_inside = parts.all(|part| matches!(part, Component::Normal(_)));
-    is_inside.then_some((name, Entry { writer, checksum }))
+    is_inside.then_some((name, Entry { writer, contents }))
 }

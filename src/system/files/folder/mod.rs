@@ -3,7 +3,6 @@
 //! A file is ours while it is in the folder's [list] with the contents that it has now.
 //! A verb opens the folder, claims its names before it starts to work, writes, and finishes.
 
-mod checksum;
 mod file;
 mod list;
 #[cfg(test)]
@@ -20,9 +19,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::atomic::{cannot_write, try_output_folder};
 use super::lock::lock_folder;
 use super::protected::ProtectedInputs;
-use checksum::Checksum;
 pub use file::OutputFile;
-use list::{Entry, ListFile};
+use list::{Contents, Entry, ListFile};
 pub use list::{FileList, Writer};
 
 /// Names are relative to the folder, and may lead into subfolders. Threads may share it.
@@ -47,9 +45,9 @@ enum State {
     /// A pipe or a device, which is written directly.
     Stream,
     /// An earlier run wrote it.
-    Earlier(Checksum),
+    Earlier(Contents),
     /// This run wrote it.
-    Current(Checksum),
+    Current(Contents),
 }
 
 impl OutputFolder {
@@ -136,7 +134,7 @@ impl OutputFolder {
         let path = self.path.join(&name);
         if path.is_file() {
             self.inputs.ensure_spared(&path)?;
-            self.set_state(name.as_ref(), State::Earlier(Checksum::of_file(&path)?));
+            self.set_state(name.as_ref(), State::Earlier(Contents::of_file(&path)?));
         }
         Ok(())
     }
@@ -171,8 +169,8 @@ impl OutputFolder {
         }
         let mut list = FileList::default();
         for (name, state) in self.states().iter() {
-            if let State::Current(checksum) = *state {
-                list.0.insert(name.clone(), vec![self.entry(checksum)]);
+            if let State::Current(contents) = *state {
+                list.0.insert(name.clone(), vec![self.entry(contents)]);
             }
         }
         for (name, entries) in &self.list.0 {
@@ -189,9 +187,9 @@ impl OutputFolder {
         list.save(&self.path)
     }
 
-    fn entry(&self, checksum: Checksum) -> Entry {
+    fn entry(&self, contents: Contents) -> Entry {
         let writer = self.writer;
-        Entry { writer, checksum }
+        Entry { writer, contents }
     }
 
     fn states(&self) -> MutexGuard<'_, HashMap<OsString, State>> {
@@ -223,7 +221,7 @@ impl OutputFolder {
             return Ok(State::Stream);
         }
         self.inputs.ensure_spared_file(&path, &about)?;
-        let found = Checksum::of_file(&path).map_err(cannot_write(&path))?;
+        let found = Contents::of_file(&path).map_err(cannot_write(&path))?;
         // Another part of the job may have written it since this run began.
         let is_listed_now = || {
             let list = FileList::read(&self.path).ok().flatten();
@@ -245,8 +243,8 @@ impl OutputFolder {
         ))
     }
 
-    fn add_to_list(&self, name: &Path, checksum: Checksum) -> io::Result<()> {
-        let entry = self.entry(checksum);
+    fn add_to_list(&self, name: &Path, contents: Contents) -> io::Result<()> {
+        let entry = self.entry(contents);
         if self.list.entries(name).contains(&entry) {
             return Ok(());
         }

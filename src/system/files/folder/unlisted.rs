@@ -11,8 +11,7 @@ use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
 
-use super::checksum::Checksum;
-use super::list::{Entry, FileList, Writer};
+use super::list::{Contents, Entry, FileList, Writer};
 
 /// How far apart the times of files may be that were written, or copied, together.
 const SAME_MOMENT: Duration = Duration::from_secs(2);
@@ -36,8 +35,8 @@ pub(super) fn recognise(folder: &Path) -> FileList {
     let mut list = FileList::default();
     for (writer, names) in found {
         for name in names {
-            if let Ok(checksum) = Checksum::of_file(&folder.join(&name)) {
-                list.0.insert(name.into(), vec![Entry { writer, checksum }]);
+            if let Ok(contents) = Contents::of_file(&folder.join(&name)) {
+                list.0.insert(name.into(), vec![Entry { writer, contents }]);
             }
         }
     }
