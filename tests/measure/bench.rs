@@ -243,7 +243,7 @@ fn a_run_that_was_killed_or_interrupted_goes_on_where_it_stopped() {
             ]))
         };
         assert_ne!(bench("--depths 0..3 --out a.csv").code, Some(0));
-        assert_eq!(scratch.path("a.csv.journal").exists(), signal == "KILL");
+        assert_eq!(scratch.path("a.csv").exists(), signal == "INT");
         let refused = bench("--depths 0..4 --out a.csv --resume");
         assert!(
             refused.code == Some(2) && refused.stderr.contains("other options"),

@@ -51,6 +51,19 @@ fn programs_that_misbehave_get_their_status() {
 }
 
 #[test]
+fn a_program_that_crashes_on_every_case_is_named_once() {
+    let scratch = Scratch::new();
+    scratch.write("crash.sh", "kill -SEGV $$\n");
+    let cases = "--commands create_graph --sizes 3 --depths 1..4 --samples 1";
+    let ran = scratch.expect(&format!("bench {cases} --program 'a=sh crash.sh'"), 1);
+    assert_eq!(Csv::parse(&ran.stdout).column("status"), ["failed"; 4]);
+    let errors = Vec::from_iter(ran.stderr.lines().filter(|line| line.contains("failed: ")));
+    assert_eq!(errors.len(), 2, "{errors:?}");
+    assert!(errors[0].contains("create_graph n=3 d=1 on a: it crashed"));
+    assert!(errors[1].contains("3 more cases on a: it crashed"));
+}
+
+#[test]
 fn a_program_that_reads_all_its_input_first_gets_no_time_for_new_board() {
     let line = "bench --program cat --commands new_board --sizes 3 --depths 2 --samples 1";
     let rows = Scratch::new().csv(line);

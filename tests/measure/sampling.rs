@@ -103,6 +103,33 @@ mod with_a_shell {
     }
 
     #[test]
+    fn an_interrupted_analysis_keeps_its_finished_workloads_and_can_be_repeated() {
+        let scratch = Scratch::new();
+        // Its first graph is slow enough to end a group.
+        scratch.write(
+            "p.sh",
+            "case $STOP$(xargs) in 1*'7 create_graph 1') sleep 2.5;; \
+             1*'7 create_graph 2') kill -INT $(cat pid); sleep 30;; esac",
+        );
+        let analyze = "exec \"$0\" analyze --program 'p=sh p.sh' --sizes 7 --depths 1..2";
+        assert_eq!(
+            shell(&scratch, &format!("STOP=1 {analyze}")).code,
+            Some(130)
+        );
+        let kept = Csv::parse(&scratch.read("analysis/bench.csv"));
+        assert_eq!(kept.column("d"), ["1"; 5]);
+        let said = scratch.run("report analysis --table summary").stderr;
+        assert!(said.contains("interrupted after 1 of"), "{said}");
+
+        shell(&scratch, analyze);
+        assert!(
+            !scratch
+                .read("analysis/bench.csv.meta.json")
+                .contains("partial")
+        );
+    }
+
+    #[test]
     fn a_run_is_not_resumed_with_another_build_or_an_edited_input() {
         for edited in ["p.sh", "in/a.txt"] {
             let scratch = Scratch::new();

@@ -176,14 +176,10 @@ impl Entry {
         cases.all(|(workload, label, _)| self.run.get(workload, label).is_none())
     }
 
-    fn take(&mut self, part: Entry) -> Result<()> {
-        for (workload, label, case) in part.run.cases() {
-            let added = self.run.add(workload.clone(), label, case.clone());
-            added
-                .map_err(|why| anyhow!("{} and {} are not one run: {why}", self.stem, part.stem))?;
-        }
-        self.run.metas.extend(part.run.metas);
-        Ok(())
+    fn take(&mut self, mut part: Entry) -> Result<()> {
+        self.run.metas.append(&mut part.run.metas);
+        let added = self.run.extend(part.run.into_entries());
+        added.with_context(|| format!("{} and {} are not one run", self.stem, part.stem))
     }
 }
 

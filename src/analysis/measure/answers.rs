@@ -3,12 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::plan::Plan;
-use super::record::{Checked, CheckedOn, Extent};
+use super::record::{Checked, CheckedOn};
 use crate::script::hw8::Command;
 use crate::system::process::Program;
-
-/// Checking so many printed nodes takes about half a second.
-const MOST_CHECKED_NODES: u64 = 20_000;
 
 /// A part of a handout. A program answers only for those that a case uses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -90,15 +87,10 @@ pub type Checker = Box<dyn Fn(&Program, &[String]) -> Option<Mistake>>;
 pub struct Answers {
     checker: Checker,
     found: BTreeMap<(String, Feature), Option<Mistake>>,
-    /// Each program's warnings are given once.
-    warned: BTreeSet<(String, Warning)>,
-    pub warnings: Vec<String>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Warning {
-    WrongAnswer,
-    OtherCourse,
+    /// The programs whose first mistake has its warning.
+    warned: BTreeSet<String>,
+    /// Those that the user has yet to see.
+    pub warnings: BTreeSet<String>,
 }
 
 impl Answers {
@@ -107,7 +99,7 @@ impl Answers {
             checker,
             found: BTreeMap::new(),
             warned: BTreeSet::new(),
-            warnings: Vec::new(),
+            warnings: BTreeSet::new(),
         }
     }
 
@@ -136,7 +128,7 @@ impl Answers {
         let is_other =
             self.mistake(program, own).is_some() && self.mistake(program, other).is_none();
         if is_other {
-            self.warn(program, Warning::OtherCourse, text);
+            self.warnings.insert(format!("{} {text}", program.label));
         }
         is_other
     }
@@ -155,14 +147,13 @@ impl Answers {
         (self.checker)(program, &[input]).is_none()
     }
 
-    /// The worst that is found on the features of `plan`, and on the plan itself if its graph, which
-    /// has at most this `peak`, is small.
+    /// The worst that is found on the features of `plan`, and on the plan itself if that `is_small`.
     pub fn check(
         &mut self,
         program: &Program,
         plan: &Plan,
         name: &str,
-        peak: Option<Extent>,
+        is_small: bool,
     ) -> (Checked, CheckedOn) {
         let mut worst = Checked::Pass;
         for feature in Feature::used_by(plan) {
@@ -170,7 +161,7 @@ impl Answers {
             let input = format!("a small case of {}", feature.name());
             worst = worst.max(self.announce(program, &input, mistake));
         }
-        let input = checkable_text(plan, peak).filter(|_| worst == Checked::Pass);
+        let input = checkable_text(plan).filter(|_| is_small && worst == Checked::Pass);
         let Some(input) = input else {
             return (worst, CheckedOn::Examples);
         };
@@ -196,29 +187,19 @@ impl Answers {
             Checked::Differs => "gives a wrong answer",
             _ => "gives no answer that can be read",
         };
-        let text = format!(
-            "{problem} on {input}, so its figures may not be those of a working program: \
-             {message}; `noughts check` tells more"
-        );
-        self.warn(program, Warning::WrongAnswer, &text);
-        checked
-    }
-
-    fn warn(&mut self, program: &Program, warning: Warning, text: &str) {
-        if self.warned.insert((program.label.clone(), warning)) {
-            self.warnings.push(format!("{} {text}", program.label));
+        let label = &program.label;
+        if self.warned.insert(label.clone()) {
+            self.warnings.insert(format!(
+                "{label} {problem} on {input}, so its figures may not be those of a working \
+                 program: {message}; `noughts check` tells more"
+            ));
         }
+        checked
     }
 }
 
-/// The plan as an input whose output shows what it did, unless that output would be too long.
-fn checkable_text(plan: &Plan, peak: Option<Extent>) -> Option<String> {
-    let nodes = peak?.nodes;
-    let is_print = |command: &&Command| **command == Command::PrintGraph;
-    let prints = plan.measured().iter().filter(is_print).count() as u64;
-    if nodes.saturating_mul(prints.max(1)) > MOST_CHECKED_NODES {
-        return None;
-    }
+/// The plan as an input whose output shows what it did.
+fn checkable_text(plan: &Plan) -> Option<String> {
     match plan {
         Plan::Trial { command, .. } => match command {
             // The handout does not say that a change of rules builds the graph again.

@@ -1,6 +1,6 @@
 //! One case while it is being measured: one workload on one implementation and number of threads.
 
-use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
@@ -8,24 +8,28 @@ use rayon::ThreadPool;
 use super::engine::OnEngine;
 use super::job::Implementation;
 use super::plan::Plan;
-use super::program::{self, UserProgram};
-use super::record::{Label, Measurement};
+use super::program::{self, Counted, UserProgram};
+use super::record::{Kind, Label, Measurement, ProgramCounts, Scope, Work, Workload};
+use super::results::CaseResult;
 use super::stop::Stop;
-use super::storage::OnStorage;
+use super::storage::{OnStorage, Tally};
 use super::timing::Timing;
 use crate::budget::Budget;
 use crate::script::hw8::Settings;
+use crate::system::files::Checksum;
 
 /// A command with less than this share of an input's time need not reach `--precision`.
 const SMALL_SHARE: f64 = 0.01;
+/// A counted pass that takes this long is a warm-up too, since such a call is never batched.
+const WARMING_PASS: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
-pub struct Case<'a> {
+pub struct Case {
     pub label: Label,
     /// How it is run, or why it no longer is.
     pub runner: Result<Runner, Stop>,
     /// Without one, the global pool.
-    pub pool: Option<&'a ThreadPool>,
+    pool: Option<Arc<ThreadPool>>,
     pub whole: Measurement,
     /// One for each stretch of the plan, unless it stopped before they were counted.
     pub parts: Vec<Measurement>,
@@ -48,10 +52,10 @@ pub enum Runner {
         batch: u64,
     },
     Engine(OnEngine),
-    Program(UserProgram),
+    Program(Arc<UserProgram>),
 }
 
-impl Case<'_> {
+impl Case {
     /// A case that has not started.
     pub fn new(implementation: &Implementation, runner: Result<Runner, Stop>) -> Self {
         Case {
@@ -72,9 +76,65 @@ impl Case<'_> {
         self.runner.is_ok()
     }
 
+    /// The same case on the threads of `pool`.
+    pub fn on(&self, pool: &Arc<ThreadPool>) -> Case {
+        Case {
+            pool: Some(pool.clone()),
+            ..self.clone()
+        }
+    }
+
+    pub fn threads(&self) -> Option<usize> {
+        Some(self.pool.as_ref()?.current_num_threads())
+    }
+
     /// The whole and each part.
-    pub fn measurements(&mut self) -> impl Iterator<Item = &mut Measurement> {
+    fn measurements(&mut self) -> impl Iterator<Item = &mut Measurement> {
         std::iter::once(&mut self.whole).chain(&mut self.parts)
+    }
+
+    /// Those of the whole and of each part, if it is a program's case.
+    pub fn program_counts(&mut self) -> impl Iterator<Item = &mut ProgramCounts> {
+        self.measurements().filter_map(|own| match &mut own.kind {
+            Kind::Program(counts) => Some(counts),
+            _ => None,
+        })
+    }
+
+    /// Takes what the counted pass found for each stretch.
+    pub fn fill_in(&mut self, tallies: &[Tally]) {
+        let filled = |tally: &Tally| tally.fill_in(self.whole.clone());
+        self.parts = tallies.iter().map(filled).collect();
+        if let Some(whole) = tallies.iter().copied().reduce(Tally::then) {
+            self.whole = filled(&whole);
+        }
+    }
+
+    /// Takes what a program's counted run found.
+    pub fn record(&mut self, mut counted: Counted) {
+        // A plan of one stretch is counted only as a whole.
+        if self.parts.len() == 1 {
+            counted.commands = vec![counted.whole.clone()];
+        }
+        let profiles = std::iter::once(counted.whole).chain(counted.commands);
+        for (counts, profile) in self.program_counts().zip(profiles) {
+            counts.work = Some(Work {
+                amount: profile.work,
+                unit: counted.unit,
+            });
+            counts.profile = Some(profile.into());
+        }
+        if let Some(whole) = self.program_counts().next() {
+            whole.peak_heap_bytes = counted.peak_heap_bytes;
+            whole.leaked_bytes = counted.leaked_bytes;
+            if counted.is_difference {
+                whole.scope = Scope::Difference;
+            }
+        }
+        // A leak shows only at the end, so it goes with the last command.
+        if let Some(last) = self.program_counts().last() {
+            last.leaked_bytes = counted.leaked_bytes;
+        }
     }
 
     /// Runs `work` within the time that the case has left, unless it has stopped.
@@ -105,8 +165,11 @@ impl Case<'_> {
     }
 
     /// Runs the plan once without keeping its time, which tells a storage how many calls to batch.
-    pub fn warm_up(&mut self, plan: &Plan, stretches: &[Range<usize>], budget: &Budget) {
-        self.time(plan, stretches, budget);
+    pub fn warm_up(&mut self, plan: &Plan, budget: &Budget) {
+        if matches!(self.runner, Ok(Runner::Storage { .. })) && self.last_pass > WARMING_PASS {
+            return;
+        }
+        self.time(plan, budget);
         let once = self.fastest.first().copied().unwrap_or_default();
         if let Ok(Runner::Storage { batch, .. }) = &mut self.runner {
             *batch = OnStorage::batch(once, &self.whole);
@@ -116,10 +179,13 @@ impl Case<'_> {
     }
 
     /// Adds a timing to the open sample.
-    pub fn time(&mut self, plan: &Plan, stretches: &[Range<usize>], budget: &Budget) {
+    pub fn time(&mut self, plan: &Plan, budget: &Budget) {
         self.pass(budget, |case, budget| {
-            let run = || case.run(plan, stretches, budget);
-            let mut timings = case.pool.map_or_else(run, |pool| pool.install(run))?;
+            let run = || case.run(plan, budget);
+            let mut timings = case
+                .pool
+                .as_ref()
+                .map_or_else(run, |pool| pool.install(run))?;
             let whole = timings.iter().copied().reduce(Timing::then);
             timings.insert(0, whole.unwrap_or_default());
             for (new, fastest) in timings.iter_mut().zip(&case.fastest) {
@@ -140,32 +206,22 @@ impl Case<'_> {
     }
 
     /// A timing for each stretch of the plan.
-    fn run(
-        &self,
-        plan: &Plan,
-        stretches: &[Range<usize>],
-        budget: &Budget,
-    ) -> Result<Vec<Timing>, Stop> {
+    fn run(&self, plan: &Plan, budget: &Budget) -> Result<Vec<Timing>, Stop> {
         match self.runner.as_ref().map_err(Stop::clone)? {
             &Runner::Storage { settings, batch } => {
-                let storage = OnStorage {
-                    plan,
-                    stretches,
-                    settings,
-                };
-                storage.time(self.whole.after, batch, budget)
+                OnStorage { plan, settings }.time(self.whole.after, batch, budget)
             }
             Runner::Engine(engine) => Ok(vec![engine.time(self.whole.after, budget)?]),
             Runner::Program(own) => {
                 // A program without threads is steadiest on one core, and one with threads is
                 // fastest on all. It gets both in turn, and the sample keeps the faster.
-                let program = match self.timings % 2 {
-                    0 => own.program.clone(),
-                    _ => own.program.clone().on_one_core(),
-                };
+                let mut program = own.on_threads(self.threads());
+                if self.timings % 2 == 1 {
+                    program = program.on_one_core();
+                }
                 let time = self.time_left().unwrap_or(program::PATIENCE);
                 let limits = program::limits(time, budget.memory());
-                program::time(&program, plan, stretches.len(), self.whole.scope(), limits)
+                program::time(&program, plan, self.whole.scope(), limits)
             }
         }
     }
@@ -177,5 +233,26 @@ impl Case<'_> {
         let large = parts.filter(|part| part.value >= SMALL_SHARE * whole.value);
         let margins = large.chain([whole]).map(|time| time.margin());
         margins.reduce(f64::max)
+    }
+
+    /// A case that stopped keeps the size of its graph, if it got that far.
+    pub fn into_result(mut self, workload: Workload, input_hash: Option<Checksum>) -> CaseResult {
+        let stop = self.runner.as_ref().err().cloned();
+        for measurement in self.measurements() {
+            measurement.input_hash = input_hash;
+            if let Some(stop) = &stop {
+                measurement.status = stop.status;
+                measurement.reason = Some(stop.reason.as_str().into());
+                measurement.samples.clear();
+            }
+        }
+        CaseResult {
+            workload,
+            margin: self.margin(),
+            label: self.label,
+            whole: self.whole,
+            parts: self.parts,
+            stop,
+        }
     }
 }

@@ -2,13 +2,13 @@
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use super::method::Method;
 use super::plan::Plan;
 use super::program::UserProgram;
 use super::record::{
-    Choices, Contents, Counters, Digest, Flags, InputName, Kind, Label, Measurement, ProgramCounts,
+    Choices, Contents, Counters, Flags, InputName, Kind, Label, Measurement, ProgramCounts,
     Subject, Trial, WholeGame,
 };
 use super::stop::{Cause, Stop};
@@ -21,15 +21,12 @@ use crate::output::table::printable;
 use crate::script::Options;
 use crate::system::build::{self, Recipe};
 use crate::system::counting::CountingBuild;
+use crate::system::files::Checksum;
 use crate::system::process::Program;
-
-/// Of `noughts` itself, which is the program of a storage's or an engine's case.
-static OWN_HASH: LazyLock<Option<Digest>> =
-    LazyLock::new(|| Digest::of_file(&std::env::current_exe().ok()?).ok());
 
 /// One task and all that run it. It is what `--shard` divides, so that implementations which are
 /// compared are always timed side by side.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Job {
     pub task: Task,
     pub implementations: Vec<Implementation>,
@@ -50,11 +47,11 @@ pub enum Task {
 }
 
 /// What runs a workload.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub enum Implementation {
     Storage(StorageKind),
     Engine(Engine),
-    Program(Box<UserProgram>),
+    Program(Arc<UserProgram>),
 }
 
 impl Job {
@@ -67,17 +64,12 @@ impl Job {
         tasks.into_iter().map(job).collect()
     }
 
-    /// The paths of the jobs' inputs.
-    pub fn inputs(jobs: &[Job]) -> impl Iterator<Item = &PathBuf> {
-        jobs.iter().filter_map(|job| match &job.task {
-            Task::Input(input, _) => Some(&input.path),
-            _ => None,
-        })
-    }
-
-    /// Those, and the files of their programs.
+    /// The files of the jobs' inputs and programs.
     pub fn files(jobs: &[Job]) -> Vec<PathBuf> {
-        let inputs = Job::inputs(jobs).cloned();
+        let inputs = jobs.iter().filter_map(|job| match &job.task {
+            Task::Input(input, _) => Some(input.path.clone()),
+            _ => None,
+        });
         let implementations = jobs.iter().flat_map(|job| &job.implementations);
         let by_label = HashMap::<_, _>::from_iter(implementations.map(|own| (own.label().0, own)));
         let programs = by_label.into_values().flat_map(Implementation::files);
@@ -186,7 +178,7 @@ impl Implementation {
     }
 
     pub fn program(program: Program) -> Implementation {
-        Implementation::Program(UserProgram::new(program).into())
+        Implementation::Program(UserProgram::new(program, None).into())
     }
 
     /// Builds the program in a folder or a C++ file.
@@ -201,9 +193,7 @@ impl Implementation {
 
     /// A program that has been built already, with a second build that counts.
     pub fn counted_by(program: Program, counting: CountingBuild) -> Implementation {
-        let mut own = UserProgram::new(program);
-        own.counting = Some(Arc::new(counting));
-        Implementation::Program(own.into())
+        Implementation::Program(UserProgram::new(program, Some(counting)).into())
     }
 
     /// Whether its work is counted without Valgrind.
@@ -214,7 +204,7 @@ impl Implementation {
     /// The user's files that it is made of.
     pub fn files(&self) -> Vec<PathBuf> {
         match self {
-            Implementation::Program(own) => own.files(),
+            Implementation::Program(own) => own.files.clone(),
             _ => Vec::new(),
         }
     }
@@ -237,22 +227,25 @@ impl Implementation {
 
     /// Its measurement of a case, before any figure is known.
     pub fn blank(&self) -> Measurement {
-        let (kind, program_hash) = match self {
-            Implementation::Storage(_) => {
-                let kind = Kind::Storage {
-                    counters: Counters::default(),
-                    instructions: None,
-                };
-                (kind, *OWN_HASH)
-            }
-            Implementation::Engine(_) => (Kind::Engine { instructions: None }, *OWN_HASH),
-            Implementation::Program(own) => {
-                (Kind::Program(ProgramCounts::default()), Some(own.hash))
-            }
+        let kind = match self {
+            Implementation::Storage(_) => Kind::Storage {
+                counters: Counters::default(),
+                instructions: None,
+            },
+            Implementation::Engine(_) => Kind::Engine { instructions: None },
+            Implementation::Program(_) => Kind::Program(ProgramCounts::default()),
         };
         Measurement {
-            program_hash,
+            program_hash: self.hash(),
             ..Measurement::new(kind)
+        }
+    }
+
+    /// Of the user's program, or else of `noughts` itself.
+    pub fn hash(&self) -> Option<Checksum> {
+        match self {
+            Implementation::Program(own) => Some(own.hash),
+            _ => Checksum::of_this_program(),
         }
     }
 

@@ -1,218 +1,259 @@
 //! A file of measurements that loses no finished workload, whatever stops the run.
 //!
-//! Each workload's rows are appended to `FILE.journal`, followed by a line that says how far the run
-//! has come. The journal is locked, so that a second run into the same FILE is refused. At the end the
-//! rows go to FILE and the journal is removed. An interruption does the same, unless that would
-//! replace a complete FILE.
+//! Each workload's rows are appended to a journal, followed by a line that says how far the run has
+//! come. At the end the rows go to the file. They do so on an interruption too, unless that would
+//! replace a complete file.
 
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result, ensure};
 
 use super::job::Job;
 use super::method::Method;
-use super::record::{Columns, Digest, Meta, Progress};
-use super::results::Entry;
+use super::record::{Columns, Entry, Meta, Progress};
+use super::results::JobResult;
+use crate::budget::Budget;
+use crate::budget::interrupt::uninterrupted;
 use crate::output::table::{Format, Table, TableWriter};
-use crate::system::files::{AtomicFile, is_stream, lock, try_output};
+use crate::system::files::{AtomicFile, Checksum, OutputFolder, is_stream, lock, try_output};
 
 /// Starts a line of the journal that holds a [`Progress`]. No row starts with it.
 const MARK: &[u8] = b"# ";
 
-pub struct Journal {
-    /// Of the file of measurements.
-    path: PathBuf,
+/// Threads may share it, since an interruption saves it from another thread.
+pub struct Journal<'a> {
+    /// Of the file of measurements. It is relative to `folder`, if there is one.
+    name: PathBuf,
+    folder: Option<&'a OutputFolder>,
     meta: Meta,
     columns: Columns,
-    pub progress: Progress,
-    journal: File,
-    /// Absent if the measurements go to a pipe or a device, and the journal is a file without a name.
+    /// Absent if the journal is a file without a name, which no later run can take up.
     journal_path: Option<PathBuf>,
-    /// The bytes at the start of the journal that hold this run's finished workloads.
-    length: u64,
-    has_rows: bool,
+    state: Mutex<State>,
 }
 
-impl Journal {
-    /// Fails at once if `path` cannot be written.
-    pub fn open(
-        path: &Path,
+struct State {
+    journal: File,
+    /// The bytes at the start of the journal that hold this run's finished workloads.
+    length: u64,
+    progress: Progress,
+}
+
+impl<'a> Journal<'a> {
+    /// For a file that the user named. Its journal, `FILE.journal`, stays until the run is complete,
+    /// and is locked, so that a second run into the same file is refused.
+    pub fn at(path: &Path, meta: Meta, columns: Columns) -> Result<Self> {
+        try_output(path)?;
+        let mut new = Self::unnamed(path, None, meta, columns)?;
+        if !is_stream(path) {
+            try_output(&Meta::path_beside(path))?;
+            let journal_path = path.with_added_extension("journal");
+            new.state().journal = open_locked(&journal_path, path)?;
+            new.journal_path = Some(journal_path);
+        }
+        Ok(new)
+    }
+
+    /// For a file of an output folder, or without one, for a pipe or a device.
+    pub fn unnamed(
+        name: &Path,
+        folder: Option<&'a OutputFolder>,
         meta: Meta,
         columns: Columns,
-        jobs: &[Job],
-        method: &Method,
-    ) -> Result<Journal> {
-        try_output(path)?;
-        let journal_path = (!is_stream(path)).then(|| path.with_added_extension("journal"));
-        let journal = match &journal_path {
-            Some(journal_path) => {
-                try_output(&Meta::path_beside(path))?;
-                open_locked(journal_path, path)?
-            }
-            None => tempfile::tempfile().context("cannot make a temporary file")?,
-        };
+    ) -> Result<Self> {
         Ok(Journal {
-            path: path.into(),
+            name: name.into(),
+            folder,
             meta,
             columns,
-            progress: Progress {
-                of: jobs.len(),
-                fingerprint: fingerprint(jobs, method),
-                ..Progress::default()
-            },
-            journal,
-            journal_path,
-            length: 0,
-            has_rows: false,
+            journal_path: None,
+            state: Mutex::new(State {
+                journal: tempfile::tempfile().context("cannot make a temporary file")?,
+                length: 0,
+                progress: Progress::default(),
+            }),
         })
     }
 
-    /// Whether an earlier run left a journal that this one has not taken up.
-    pub fn has_earlier_rows(&self) -> bool {
-        self.length == 0 && self.journal.metadata().is_ok_and(|file| file.len() > 0)
+    /// Of the file of measurements.
+    pub fn path(&self) -> PathBuf {
+        let folder = self.folder.map_or(Path::new(""), OutputFolder::path);
+        folder.join(&self.name)
     }
 
-    /// Takes up what an earlier run finished, if it left a journal or a partial file.
-    pub fn resume(&mut self) -> Result<()> {
-        if let Some((length, progress)) = finished_part(BufReader::new(&self.journal))? {
-            self.adopt(progress)?;
-            self.length = length;
-            let has_rows = self.rows()?.next().is_some();
-            self.has_rows = has_rows;
-        } else if let Some(progress) = self.partial_file() {
-            self.adopt(progress)?;
-            let shown = self.path.display();
-            let text = fs::read(&self.path).with_context(|| format!("cannot read {shown}"))?;
-            let rows = text
-                .strip_prefix(self.header().as_bytes())
-                .filter(|rows| rows.ends_with(b"\n"))
-                .with_context(|| {
-                    format!("cannot resume: {shown} was changed after bench wrote it")
-                })?;
-            self.append(progress, |journal| journal.write_all(rows))?;
-        }
-        Ok(())
+    pub fn progress(&self) -> Progress {
+        self.state().progress
     }
 
-    fn partial_file(&self) -> Option<Progress> {
-        Meta::read_beside(&self.path)?.partial
+    pub fn can_be_resumed(&self) -> bool {
+        self.journal_path.is_some()
     }
 
-    fn adopt(&mut self, earlier: Progress) -> Result<()> {
-        ensure!(
-            (earlier.fingerprint, earlier.of) == (self.progress.fingerprint, self.progress.of),
-            "cannot resume: {} was begun with other options, inputs or builds; \
-             give the same ones, or leave out --resume to start again",
-            self.path.display()
-        );
-        self.progress = earlier;
-        Ok(())
+    /// Whether the journal holds nothing, of this run or of an earlier one.
+    pub fn is_empty(&self) -> bool {
+        let about = self.state().journal.metadata();
+        about.is_ok_and(|journal| journal.len() == 0)
     }
 
     pub fn has_rows(&self) -> bool {
-        self.has_rows
+        (self.state().rows()).is_ok_and(|mut rows| rows.next().is_some())
     }
 
-    /// Adds the rows of the next workload.
-    pub fn push(&mut self, cases: impl Iterator<Item = Entry>, has_failed: bool) -> Result<()> {
-        let progress = Progress {
-            finished: self.progress.finished + 1,
-            failed: self.progress.failed + usize::from(has_failed),
-            ..self.progress
+    /// Notes the jobs that are to come next, and how they are measured.
+    pub fn expect(&self, jobs: &[Job], method: &Method) {
+        let job_text = |job: &Job| {
+            let builds = job.implementations.iter();
+            let builds = Vec::from_iter(builds.map(|own| (own.label(), own.hash())));
+            format!("{:?} {builds:?}", job.task)
         };
-        let columns = self.columns.clone();
-        self.append(progress, |journal| {
-            let names = columns.names();
-            let mut writer = TableWriter::new(journal, Format::Csv, &names).without_header();
-            let mut rows =
-                cases.flat_map(|(workload, label, case)| columns.rows(&workload, &label, &case));
-            rows.try_for_each(|row| writer.push(row))
-        })
+        let texts = jobs.iter().map(job_text).chain([format!("{method:?}")]);
+        let progress = &mut self.state().progress;
+        progress.of += jobs.len();
+        progress.fingerprint = Checksum::of(texts).0;
     }
 
-    fn header(&self) -> String {
-        Table::new(self.columns.names()).render(Format::Csv)
-    }
-
-    /// Whatever follows the finished workloads in the journal is dropped first.
-    fn append(
-        &mut self,
-        progress: Progress,
-        write_rows: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Result<()> {
-        let append = || -> io::Result<(bool, u64)> {
-            self.journal.set_len(self.length)?;
-            let mut journal = BufWriter::new(&self.journal);
-            journal.seek(SeekFrom::Start(self.length))?;
-            write_rows(&mut journal)?;
-            let has_rows = journal.stream_position()? > self.length;
-            journal.write_all(MARK)?;
-            writeln!(journal, "{}", serde_json::to_string(&progress)?)?;
-            Ok((has_rows, journal.stream_position()?))
+    /// Takes up what an earlier run finished of the expected `jobs`, if it left a journal.
+    pub fn resume(&self, jobs: &[Job], method: &Method, budget: &Budget) -> Result<()> {
+        let mut state = self.state();
+        let Some((length, earlier)) = finished_part(BufReader::new(&state.journal))? else {
+            return Ok(());
         };
-        let shown = self.journal_path.as_ref().unwrap_or(&self.path).display();
-        let (has_rows, length) = append().with_context(|| format!("cannot write {shown}"))?;
-        self.has_rows |= has_rows;
-        self.length = length;
-        self.progress = progress;
+        let input_hash = |job: &Job| job.task.plan(&method.options, budget).ok()??.input_hash();
+        let hashes = jobs.iter().take(earlier.finished).map(input_hash);
+        ensure!(
+            hashes.fold(state.progress.fingerprint, with_input) == earlier.fingerprint,
+            "cannot resume: {} was begun with other options, inputs or builds; \
+             give the same ones, or leave out --resume to start again",
+            self.name.display()
+        );
+        state.length = length;
+        state.progress = earlier;
         Ok(())
     }
 
+    /// Adds these `entries` of the next job. Whatever follows the finished jobs is dropped first.
+    pub fn push(&self, result: &JobResult, entries: impl Iterator<Item = Entry>) -> Result<()> {
+        let append = || -> io::Result<()> {
+            let mut state = self.state();
+            let progress = Progress {
+                finished: state.progress.finished + 1,
+                failed: state.progress.failed + usize::from(result.has_failed()),
+                fingerprint: with_input(state.progress.fingerprint, result.input_hash),
+                ..state.progress
+            };
+            state.journal.set_len(state.length)?;
+            let mut journal = BufWriter::new(&state.journal);
+            journal.seek(SeekFrom::Start(state.length))?;
+            let writer = TableWriter::new(&mut journal, Format::Csv, &self.columns.names());
+            self.columns.write(entries, &mut writer.without_header())?;
+            journal.write_all(MARK)?;
+            writeln!(journal, "{}", serde_json::to_string(&progress)?)?;
+            let mut file = journal.into_inner()?;
+            let length = file.stream_position()?;
+            state.length = length;
+            state.progress = progress;
+            Ok(())
+        };
+        uninterrupted(append).with_context(|| format!("cannot write {}", self.path().display()))
+    }
+
+    /// For the end of the run.
+    pub fn finish(&self) -> io::Result<()> {
+        uninterrupted(|| {
+            self.save(None)?;
+            self.remove();
+            Ok(())
+        })
+    }
+
+    /// For an interruption. Returns `false` if the file is that of a complete run, and so stays.
+    pub fn keep(&self) -> io::Result<bool> {
+        let path = self.path();
+        let is_partial = Meta::read_beside(&path).is_some_and(|meta| meta.partial.is_some());
+        if self.has_rows() && path.is_file() && !is_partial {
+            return Ok(false);
+        }
+        if self.is_empty() {
+            self.remove();
+        }
+        self.save(Some(self.progress())).map(|()| true)
+    }
+
+    /// Writes the file and its meta file, unless there are no rows.
+    fn save(&self, partial: Option<Progress>) -> io::Result<()> {
+        if !self.has_rows() {
+            return Ok(());
+        }
+        let meta = Meta {
+            partial,
+            ..self.meta.clone()
+        };
+        self.write(&self.name, &|file| {
+            file.write_all(
+                Table::new(self.columns.names())
+                    .render(Format::Csv)
+                    .as_bytes(),
+            )?;
+            for row in self.state().rows()? {
+                file.write_all(&row?)?;
+                file.write_all(b"\n")?;
+            }
+            // Neither file replaces the old one until both are on the disk.
+            file.flush()?;
+            if is_stream(&self.path()) {
+                return Ok(());
+            }
+            self.write(&Meta::path_beside(&self.name), &|file| {
+                file.write_all(meta.json().as_bytes())
+            })
+        })
+    }
+
+    /// Writes a file whole or not at all.
+    fn write(
+        &self,
+        name: &Path,
+        fill: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        if let Some(folder) = self.folder {
+            let mut file = folder.create(name);
+            fill(&mut file)?;
+            return file.commit();
+        }
+        let mut file = AtomicFile::create(name)?;
+        fill(&mut file)?;
+        file.commit()
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn remove(&self) {
+        // One that stays is merely taken up again.
+        let _ = self.journal_path.as_ref().map(fs::remove_file);
+    }
+}
+
+impl Drop for Journal<'_> {
+    /// A run that fails before its first workload leaves nothing behind.
+    fn drop(&mut self) {
+        if self.is_empty() {
+            self.remove();
+        }
+    }
+}
+
+impl State {
     /// The finished rows, each without its line end.
     fn rows(&self) -> io::Result<impl Iterator<Item = io::Result<Vec<u8>>>> {
         let mut journal = &self.journal;
         journal.rewind()?;
         let lines = BufReader::new(journal.take(self.length)).split(b'\n');
         Ok(lines.filter(|line| !line.as_ref().is_ok_and(|line| line.starts_with(MARK))))
-    }
-
-    /// Writes the file and its record, unless there are no rows. Returns `false` if the run is not
-    /// finished and its rows stay in the journal, because the file is that of a complete run.
-    pub fn save(&mut self) -> io::Result<bool> {
-        let partial = Some(self.progress).filter(|progress| progress.finished < progress.of);
-        let is_complete =
-            self.journal_path.is_some() && self.path.is_file() && self.partial_file().is_none();
-        if self.has_rows && partial.is_some() && is_complete {
-            return Ok(false);
-        }
-        if self.has_rows {
-            self.meta.partial = partial;
-            self.write_files()?;
-        }
-        let is_needed = self.has_earlier_rows();
-        if let Some(path) = self.journal_path.take().filter(|_| !is_needed) {
-            // One that stays is merely taken up again.
-            let _ = fs::remove_file(path);
-        }
-        Ok(true)
-    }
-
-    fn write_files(&self) -> io::Result<()> {
-        let mut files = vec![AtomicFile::create(&self.path)?];
-        files[0].write_all(self.header().as_bytes())?;
-        for row in self.rows()? {
-            files[0].write_all(&row?)?;
-            files[0].write_all(b"\n")?;
-        }
-        if !is_stream(&self.path) {
-            files.push(AtomicFile::create(&Meta::path_beside(&self.path))?);
-            files[1].write_all(self.meta.json().as_bytes())?;
-        }
-        // Neither replaces the old one until both are on the disk.
-        files.iter_mut().try_for_each(Write::flush)?;
-        files.into_iter().try_for_each(AtomicFile::commit)
-    }
-}
-
-impl Drop for Journal {
-    /// A run that fails before its first workload leaves nothing behind.
-    fn drop(&mut self) {
-        let is_empty = self.journal.metadata().is_ok_and(|file| file.len() == 0);
-        if let Some(path) = self.journal_path.as_ref().filter(|_| is_empty) {
-            let _ = fs::remove_file(path);
-        }
     }
 }
 
@@ -227,18 +268,9 @@ fn open_locked(journal: &Path, output: &Path) -> Result<File> {
     Ok(file)
 }
 
-/// The same for two runs of the same builds on the same inputs, in the same way.
-fn fingerprint(jobs: &[Job], method: &Method) -> u32 {
-    let files = Job::inputs(jobs).filter(|file| file.is_file());
-    let contents = files.map(|file| format!("{:?}", Digest::of_file(file).ok()));
-    let workloads = jobs.iter().map(|job| {
-        let builds = job.implementations.iter();
-        let builds: Vec<_> = builds
-            .map(|own| (own.label(), own.blank().program_hash))
-            .collect();
-        format!("{:?} {builds:?}", job.task)
-    });
-    Digest::of(contents.chain(workloads).chain([format!("{method:?}")])).0
+/// The fingerprint after one more job, so that an edit to a finished input is noticed.
+fn with_input(fingerprint: u32, input_hash: Option<Checksum>) -> u32 {
+    Checksum::of([format!("{fingerprint} {input_hash:?}")]).0
 }
 
 /// The length of a journal up to the end of its last whole mark, and that mark.

@@ -20,7 +20,6 @@ pub mod program_cases;
 pub mod record;
 mod results;
 mod rounds;
-mod source;
 mod stop;
 mod storage;
 pub mod survey;
@@ -31,8 +30,10 @@ pub use answers::{Answers, Mistake};
 pub use grid::{Block, Depths, Played, Sizes, Threads, Tokens};
 pub use job::{Implementation, Job, Task};
 pub use journal::Journal;
-pub use method::{MOST_SAMPLES, Method, Precision, SEARCH_LIMIT};
+pub use method::{
+    FEW_CHECKED_NODES, MOST_CHECKED_NODES, MOST_SAMPLES, Method, Precision, SEARCH_LIMIT,
+};
 pub use pipeline::Pipeline;
 pub use plan::Plan;
-pub use results::{Entry, JobResult};
+pub use results::JobResult;
 pub use stop::Cause;

@@ -1,6 +1,8 @@
 //! From jobs to their results: the size of each graph, then samples in groups, then counts.
 
-use std::ops::Range;
+use std::cell::LazyCell;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
 use bytesize::ByteSize;
@@ -16,26 +18,23 @@ use super::job::{Implementation, Job};
 use super::method::Method;
 use super::plan::Plan;
 use super::program::{self, PATIENCE};
-use super::record::{Choices, Extent, Kind, Measurement, ProgramCounts, Sample, Workload};
-use super::results::{CaseResult, JobResult};
+use super::record::{Choices, Kind, Measurement, Sample, Workload};
+use super::results::JobResult;
 use super::rounds::{Group, StartedJob};
 use super::stop::{Cause, Stop};
-use super::storage::OnStorage;
+use super::storage::{OnStorage, Tally};
 use super::valgrind::Counting;
 use crate::budget::Budget;
 use crate::engine::graph::StorageKind;
 use crate::script::hw8::{Command, Settings};
 use crate::system::process::MissingTool;
 
-/// Checking the answer for so many nodes takes about as long as counting the case.
-const MOST_NODES_CHECKED_QUICKLY: u64 = 400;
-
 pub struct Pipeline {
     pub method: Method,
     budget: Budget,
     /// One thread, for counts that no scheduling can change.
     counting_pool: ThreadPool,
-    pools: Vec<ThreadPool>,
+    pools: Vec<Arc<ThreadPool>>,
     /// If the method counts. It is missed only by a case that needs it.
     valgrind: Option<Result<Counting, MissingTool>>,
 }
@@ -44,15 +43,15 @@ impl Pipeline {
     /// Its graphs must fit `budget`.
     pub fn new(method: Method, budget: Budget) -> anyhow::Result<Pipeline> {
         heap::keep_freed_memory(budget.memory() / 8);
-        let pool = |&threads: &usize| {
+        let pool = |threads: usize| {
             let pool = ThreadPoolBuilder::new().num_threads(threads).build();
             pool.context("cannot start a thread")
         };
-        let valgrind = method.is_counted.then(|| Counting::new(budget.memory()));
+        let pools = method.threads.iter().map(|&own| pool(own).map(Arc::new));
         Ok(Pipeline {
-            counting_pool: pool(&1)?,
-            pools: method.threads.iter().map(pool).collect::<Result<_, _>>()?,
-            valgrind,
+            counting_pool: pool(1)?,
+            pools: pools.collect::<Result<_, _>>()?,
+            valgrind: method.is_counted.then(|| Counting::new(budget.memory())),
             method,
             budget,
         })
@@ -74,75 +73,70 @@ impl Pipeline {
             }
         }
         group.measure(on_sample);
-        let jobs = group.jobs.into_par_iter();
-        jobs.map(|job| self.finish(job)).collect()
+        let started = group.jobs.into_par_iter().zip(jobs);
+        started.map(|(own, job)| self.finish(job, own)).collect()
     }
 
     /// Makes the job's plan, and starts each of its cases.
-    fn start<'a>(&'a self, job: &'a Job, answers: &mut Answers) -> StartedJob<'a> {
-        let mut started = StartedJob {
-            job,
-            plan: None,
-            stretches: Vec::new(),
-            cases: Vec::new(),
-            bytes: 0,
-        };
-        let cases = self.start_cases(&mut started, answers);
-        let cases = cases.unwrap_or_else(|stop| {
+    fn start(&self, job: &Job, answers: &mut Answers) -> StartedJob {
+        let mut started = StartedJob::default();
+        if let Err(stop) = self.try_start(job, answers, &mut started) {
             let stopped = |own| Case::new(own, Err(stop.clone()));
-            job.implementations.iter().map(stopped).collect()
-        });
-        started.cases = self.on_every_pool(cases);
+            started.cases = job.implementations.iter().map(stopped).collect();
+        }
+        if !self.pools.is_empty() {
+            let cases = std::mem::take(&mut started.cases);
+            for pool in &self.pools {
+                started.cases.extend(cases.iter().map(|case| case.on(pool)));
+            }
+        }
         started
     }
 
     /// The error stops all the cases of the job.
-    fn start_cases(
+    fn try_start(
         &self,
-        started: &mut StartedJob,
+        job: &Job,
         answers: &mut Answers,
-    ) -> Result<Vec<Case<'static>>, Stop> {
-        let job = started.job;
+        started: &mut StartedJob,
+    ) -> Result<(), Stop> {
         let Some(plan) = job.task.plan(&self.method.options, &self.budget)? else {
-            return Ok(Vec::new());
+            return Ok(());
         };
-        let plan = &*started.plan.insert(plan);
-        started.stretches = plan.stretches(self.method.by_command);
-        started.bytes = self.bytes_held(job, plan, started.stretches.len())?;
-        let mut cases = Vec::new();
+        let plan = &*started.plan.insert(plan.split(self.method.by_command));
+        started.bytes = self.bytes_held(job, plan)?;
+        // The graph of every program is taken to be that of the default storage.
+        let reference = LazyCell::new(|| {
+            let deadline = Instant::now().checked_add(self.program_time());
+            let budget = self.budget.clone().with_deadline(deadline);
+            self.tally(plan, self.settings(StorageKind::default()), &budget)
+        });
         for implementation in &job.implementations {
             let program = implementation.as_program();
             if program.is_some_and(|program| answers.is_of_other_course(program, plan)) {
                 continue;
             }
-            let mut case = self.start_case(implementation, plan, &started.stretches);
-            if let Some(program) = program.filter(|_| case.is_running()) {
-                let name = job.task.subject().to_string();
-                let is_quick = |peak: &Extent| peak.nodes <= MOST_NODES_CHECKED_QUICKLY;
-                let peak = (case.whole.peak).filter(|own| self.method.is_thorough || is_quick(own));
-                let (checked, checked_on) = answers.check(program, plan, &name, peak);
-                for measurement in case.measurements() {
-                    if let Kind::Program(counts) = &mut measurement.kind {
-                        counts.checked = Some(checked);
-                        counts.checked_on = Some(checked_on);
-                    }
-                }
+            let mut case = Case::new(implementation, self.runner(implementation, plan));
+            match program.filter(|_| case.is_running()) {
+                Some(_) => self.start_program(&mut case, job, plan, &reference, answers),
+                None => self.start_built_in(&mut case, plan),
             }
-            cases.push(case);
+            started.cases.push(case);
         }
-        let sizes: Vec<_> = cases.iter().filter_map(|case| case.whole.after).collect();
+        let sizes = Vec::from_iter(started.cases.iter().filter_map(|case| case.whole.after));
         if sizes.windows(2).any(|pair| pair[0] != pair[1]) {
             // There is no telling which one is wrong, so none of them is timed.
             return Err(Stop::failed(
                 "the implementations built graphs of different sizes",
             ));
         }
-        Ok(cases)
+        Ok(())
     }
 
     /// What a job's plan and results hold until its rows are written. A vector may have twice the
     /// room that it needs.
-    fn bytes_held(&self, job: &Job, plan: &Plan, stretches: usize) -> Result<u64, Stop> {
+    fn bytes_held(&self, job: &Job, plan: &Plan) -> Result<u64, Stop> {
+        let stretches = plan.stretches().len();
         let cases = job.implementations.len() * self.pools.len().max(1);
         let samples = 2 * self.method.samples * size_of::<Sample>();
         let results = cases * (stretches + 1) * (size_of::<Measurement>() + samples);
@@ -157,55 +151,66 @@ impl Pipeline {
         )))
     }
 
-    /// A case that knows the size of its graph, and a storage's steps.
-    fn start_case(
-        &self,
-        implementation: &Implementation,
-        plan: &Plan,
-        stretches: &[Range<usize>],
-    ) -> Case<'static> {
-        let mut case = Case::new(implementation, self.runner(implementation, plan));
-        let patience = implementation.as_program().map(|_| PATIENCE);
-        case.allowed = self.method.time.or(patience);
+    /// Finds the size of the graph, and a storage's steps.
+    fn start_built_in(&self, case: &mut Case, plan: &Plan) {
+        case.allowed = self.method.time;
         case.pass(&self.budget, |case, budget| {
-            let on = |settings| OnStorage {
-                plan,
-                stretches,
-                settings,
-            };
-            let count = |settings, blank: &Measurement| {
-                (self.counting_pool).install(|| on(settings).count(blank, budget))
-            };
-            match case.runner.as_ref().map_err(Stop::clone)? {
-                Runner::Storage { settings, .. } => {
-                    (case.whole, case.parts) = count(*settings, &case.whole)?;
+            match case.runner {
+                Ok(Runner::Storage { settings, .. }) => {
+                    case.fill_in(&self.tally(plan, settings, budget)?);
                 }
-                Runner::Engine(engine) => {
+                Ok(Runner::Engine(engine)) => {
                     case.label = Implementation::Engine(engine.engine()).label();
                     case.whole.after = Some(engine.size(budget)?);
                 }
-                // A program's graph is taken to be that of the default storage.
-                Runner::Program(own) => {
-                    let time = case.time_left().unwrap_or(PATIENCE);
-                    let limits = program::limits(time, budget.memory());
-                    case.whole.kind = Kind::Program(ProgramCounts {
-                        scope: own.scope(plan, stretches.len(), limits)?,
-                        ..ProgramCounts::default()
-                    });
-                    let settings = self.settings(StorageKind::default());
-                    (case.whole, case.parts) = count(settings, &case.whole)?;
-                }
+                _ => {}
             }
             Ok(())
         });
-        case
+    }
+
+    /// Finds what its figures will cover, and checks its answers.
+    fn start_program(
+        &self,
+        case: &mut Case,
+        job: &Job,
+        plan: &Plan,
+        reference: &Result<Vec<Tally>, Stop>,
+        answers: &mut Answers,
+    ) {
+        let Ok(Runner::Program(own)) = case.runner.clone() else {
+            return;
+        };
+        case.allowed = Some(self.program_time());
+        case.pass(&self.budget, |case, budget| {
+            let scope = own.scope(plan, program::limits(self.program_time(), budget.memory()))?;
+            case.program_counts().for_each(|own| own.scope = scope);
+            case.fill_in(reference.as_ref().map_err(Stop::clone)?);
+            Ok(())
+        });
+        if case.is_running() {
+            let name = job.task.subject().to_string();
+            let nodes = case.whole.peak.map_or(0, |peak| peak.nodes);
+            let is_small = plan.printed_nodes(nodes) <= self.method.most_checked_nodes;
+            let (checked, checked_on) = answers.check(&own.program, plan, &name, is_small);
+            for counts in case.program_counts() {
+                counts.checked = Some(checked);
+                counts.checked_on = Some(checked_on);
+            }
+        }
+    }
+
+    fn program_time(&self) -> Duration {
+        self.method.time.unwrap_or(PATIENCE)
+    }
+
+    fn tally(&self, plan: &Plan, settings: Settings, budget: &Budget) -> Result<Vec<Tally>, Stop> {
+        (self.counting_pool).install(|| OnStorage { plan, settings }.count(budget))
     }
 
     fn runner(&self, implementation: &Implementation, plan: &Plan) -> Result<Runner, Stop> {
-        if let Some(Err(missing)) = self
-            .valgrind
-            .as_ref()
-            .filter(|_| !implementation.counts_itself())
+        if let Some(Err(missing)) = &self.valgrind
+            && !implementation.counts_itself()
         {
             return Err(Stop::caused_by(Cause::Machine, missing));
         }
@@ -223,7 +228,7 @@ impl Pipeline {
                 }
                 Ok(Runner::Storage { settings, batch: 1 })
             }
-            (Implementation::Program(program), _) => Ok(Runner::Program((**program).clone())),
+            (Implementation::Program(program), _) => Ok(Runner::Program(program.clone())),
         }
     }
 
@@ -247,25 +252,7 @@ impl Pipeline {
         )))
     }
 
-    fn on_every_pool<'a>(&'a self, cases: Vec<Case<'a>>) -> Vec<Case<'a>> {
-        if self.pools.is_empty() {
-            return cases;
-        }
-        let on = |case: &Case<'a>, pool: &'a ThreadPool| {
-            let mut case = case.clone();
-            if let Ok(Runner::Program(program)) = &mut case.runner {
-                *program = program.clone().with_threads(pool.current_num_threads());
-            }
-            case.pool = Some(pool);
-            case
-        };
-        let pools = self.pools.iter();
-        pools
-            .flat_map(|pool| cases.iter().map(move |case| on(case, pool)))
-            .collect()
-    }
-
-    fn finish(&self, mut started: StartedJob) -> JobResult {
+    fn finish(&self, job: &Job, mut started: StartedJob) -> JobResult {
         let plan = started.plan.as_ref();
         if let Some(plan) = plan {
             started.cases.par_iter_mut().for_each(|case| {
@@ -277,16 +264,17 @@ impl Pipeline {
         let input_hash = plan.and_then(Plan::input_hash);
         let result = |case: Case| {
             let workload = Workload {
-                subject: started.job.task.subject(),
+                subject: job.task.subject(),
                 choices: Choices::of(self.method.options.settings),
-                threads: case.pool.map(|pool| pool.current_num_threads() as u64),
+                threads: case.threads().map(|threads| threads as u64),
             };
-            CaseResult::new(case, workload, input_hash)
+            case.into_result(workload, input_hash)
         };
         let by_command = plan.filter(|_| self.method.by_command);
         JobResult {
             steps: by_command.map_or(Vec::new(), Plan::steps),
             cases: started.cases.into_iter().map(result).collect(),
+            input_hash,
         }
     }
 
@@ -296,7 +284,10 @@ impl Pipeline {
             && let Some(build) = &own.counting
         {
             let limits = blocks::limits(case.last_pass, self.budget.memory());
-            return blocks::count(build, plan, limits, &mut case.whole, &mut case.parts);
+            if let Some(counted) = blocks::count(build, plan, limits)? {
+                case.record(counted);
+            }
+            return Ok(());
         }
         let (Some(Ok(valgrind)), Ok(runner)) = (&self.valgrind, &case.runner) else {
             return Ok(());
@@ -304,15 +295,14 @@ impl Pipeline {
         let limits = valgrind.limits(case.last_pass);
         let work = match runner {
             Runner::Program(own) => {
-                let Case { whole, parts, .. } = case;
-                let builds_graph = matches!(plan.measured(), [Command::CreateGraph(_)]);
-                let with_heap = self.method.is_thorough || builds_graph;
-                return valgrind.program(&own.program, plan, limits, with_heap, whole, parts);
+                let program = own.on_threads(case.threads());
+                let scope = case.whole.scope();
+                let with_heap = self.method.with_heap;
+                case.record(valgrind.program(&program, plan, scope, with_heap, limits)?);
+                return Ok(());
             }
             Runner::Storage { settings, .. } => valgrind.storage(*settings, plan, limits)?,
-            Runner::Engine(engine) => {
-                valgrind.engine(engine.engine(), &engine.variant, engine.solve, limits)?
-            }
+            Runner::Engine(engine) => valgrind.engine(*engine, limits)?,
         };
         if let Kind::Storage { instructions, .. } | Kind::Engine { instructions } =
             &mut case.whole.kind

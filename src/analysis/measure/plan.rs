@@ -1,9 +1,8 @@
 //! From a workload to the commands that prepare it and the commands that are measured.
 
 use std::io::{self, Read};
-use std::ops::Range;
 
-use super::record::{Digest, Operation, Step, Trial};
+use super::record::{Operation, Step, Trial};
 use super::stop::Stop;
 use crate::budget::Budget;
 use crate::dice::Ansic;
@@ -11,6 +10,7 @@ use crate::engine::graph::{Forecast, StorageKind, forecast};
 use crate::game::{Side, Variant};
 use crate::script::hw8::{Command, Session, Settings};
 use crate::script::{self, Content, Dialect};
+use crate::system::files::Checksum;
 
 /// A parsed input, with a copy of it as text, is at most this many times its file.
 const MEMORY_PER_BYTE: u64 = 40;
@@ -26,6 +26,8 @@ pub enum Plan {
     Script {
         commands: Vec<Command>,
         lines: Vec<u64>,
+        /// Whether each command is measured apart.
+        is_split: bool,
     },
     /// A user's Sheet 10 game, which is one step.
     Sheet10(Content),
@@ -113,7 +115,11 @@ impl Plan {
         Ok(match content {
             Content::Hw8(commands) => {
                 let (lines, commands) = commands.into_iter().unzip();
-                Some(Plan::Script { commands, lines })
+                Some(Plan::Script {
+                    commands,
+                    lines,
+                    is_split: false,
+                })
             }
             game @ Content::Sheet10 { .. } => Some(Plan::Sheet10(game)),
             Content::Nothing => None,
@@ -137,12 +143,40 @@ impl Plan {
         }
     }
 
-    /// The stretches of [`Plan::measured`] that are measured apart. There is at least one.
-    pub fn stretches(&self, by_command: bool) -> Vec<Range<usize>> {
-        match self.measured().len() {
-            count @ 1.. if by_command => (0..count).map(|at| at..at + 1).collect(),
-            count => std::iter::once(0..count).collect(),
+    /// With `by_command`, each command of a script is measured apart.
+    pub fn split(mut self, by_command: bool) -> Plan {
+        if let Plan::Script { is_split, .. } = &mut self {
+            *is_split = by_command;
         }
+        self
+    }
+
+    /// The stretches of [`Plan::measured`] that are measured apart. There is at least one.
+    pub fn stretches(&self) -> Vec<&[Command]> {
+        match self {
+            Plan::Script {
+                commands,
+                is_split: true,
+                ..
+            } if commands.len() > 1 => commands.chunks(1).collect(),
+            _ => vec![self.measured()],
+        }
+    }
+
+    pub fn is_trial(&self) -> bool {
+        matches!(self, Plan::Trial { .. })
+    }
+
+    /// Whether what is measured is a program's whole run.
+    pub fn is_one_piece(&self) -> bool {
+        !self.is_trial() && self.stretches().len() == 1
+    }
+
+    /// How many nodes it takes to show what the plan did, if its graph has at most `nodes`.
+    pub fn printed_nodes(&self, nodes: u64) -> u64 {
+        let is_print = |command: &&Command| **command == Command::PrintGraph;
+        let prints = self.measured().iter().filter(is_print).count() as u64;
+        nodes.saturating_mul(prints.max(1))
     }
 
     /// What each stretch of an input is, when it is measured by command.
@@ -153,7 +187,9 @@ impl Plan {
             command: command.into(),
         };
         match self {
-            Plan::Script { commands, lines } => ((1..).zip(lines).zip(commands))
+            Plan::Script {
+                commands, lines, ..
+            } => ((1..).zip(lines).zip(commands))
                 .map(|((number, line), command)| step(number, *line, command.name()))
                 .collect(),
             Plan::Sheet10(Content::Sheet10 { sizes, .. }) => {
@@ -190,9 +226,9 @@ impl Plan {
     }
 
     /// Of an input's commands or moves, which its comments and spacing do not change.
-    pub fn input_hash(&self) -> Option<Digest> {
+    pub fn input_hash(&self) -> Option<Checksum> {
         let is_input = matches!(self, Plan::Script { .. } | Plan::Sheet10(_));
-        is_input.then(|| Digest::of([self.text()]))
+        is_input.then(|| Checksum::of([self.text()]))
     }
 
     /// An upper bound on the largest graph that the plan builds from the start. A trial's moves can take its

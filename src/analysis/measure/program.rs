@@ -1,20 +1,20 @@
-//! Timing a plan on somebody else's program.
+//! Somebody else's program, and timing a plan on it.
 //!
 //! A program that reads a command only after it has run the one before gets its input in parts, and
 //! so each command has a time of its own. For any other, that time is the difference of two runs.
 
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use super::plan::Plan;
-use super::record::{Digest, Scope};
-use super::source::Source;
+use super::record::{Profile, Scope, Unit};
 use super::stop::{Cause, Stop};
 use super::timing::Timing;
 use crate::script::hw8::Command;
-use crate::system::build::{self, Recipe};
+use crate::system::build::{self, Project, Recipe};
 use crate::system::counting::CountingBuild;
+use crate::system::files::{Checksum, is_hidden};
 use crate::system::process::{self, Ending, Finished, Limits, Program, Stdin};
 
 /// The time for one case when none is given, since another program may never end.
@@ -24,84 +24,111 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 const PRINTING: &str = "new_board 3 create_graph 4 print_graph\n";
 const LEAST_PRINTED_BYTES: usize = 16 << 10;
 
-#[derive(Clone, Debug)]
 pub struct UserProgram {
     pub program: Program,
-    /// Of its executable, of each argument that is a file, and of the text of the others.
-    pub hash: Digest,
-    /// If it was built here. Then `hash` is of its source files.
-    pub source: Option<Arc<Source>>,
+    /// The user's files that it is made of: its source, or its executable and each argument that is
+    /// a file.
+    pub files: Vec<PathBuf>,
+    /// Of those files, and of the text of its other arguments.
+    pub hash: Checksum,
     /// A program that has one is always counted, since that needs no other tool.
-    pub counting: Option<Arc<CountingBuild>>,
-    /// Found out when it is first needed, for all the copies of this.
-    reads_line_by_line: Arc<OnceLock<bool>>,
+    pub counting: Option<CountingBuild>,
+    /// It holds the executable, if that was built here.
+    _project: Option<Project>,
+    /// Found out when it is first needed.
+    reads_line_by_line: OnceLock<bool>,
+}
+
+/// What a program's counted run shows.
+pub struct Counted {
+    pub unit: Unit,
+    /// Whether a single command could only be counted as the difference of two runs.
+    pub is_difference: bool,
+    pub whole: Profile,
+    /// Empty unless they were counted apart.
+    pub commands: Vec<Profile>,
+    pub peak_heap_bytes: Option<u64>,
+    pub leaked_bytes: Option<u64>,
 }
 
 impl UserProgram {
-    pub fn new(program: Program) -> UserProgram {
-        let files = program.files().into_iter();
-        let contents = files.filter_map(|file| Some(Digest::of_file(&file).ok()?.to_string()));
+    pub fn new(program: Program, counting: Option<CountingBuild>) -> UserProgram {
+        let files = program.files();
         let arguments = program.words().skip(1);
         let others = arguments.filter(|word| !Path::new(word).is_file());
-        let hash = Digest::of(contents.chain(others.map(|word| format!("{word:?}"))));
+        let contents = files.iter().filter_map(|file| hash_text(file));
         UserProgram {
-            hash,
+            hash: Checksum::of(contents.chain(others.map(|word| format!("{word:?}")))),
             program,
-            source: None,
-            counting: None,
-            reads_line_by_line: Arc::default(),
+            files,
+            counting,
+            _project: None,
+            reads_line_by_line: OnceLock::new(),
         }
     }
 
-    /// From a folder or a C++ file.
+    /// Builds the folder or the C++ file at `path` twice, both times with optimisation: to be timed,
+    /// and to be counted, unless it is in neither C++ nor C.
     pub fn build(label: &str, path: &Path, recipe: &Recipe) -> Result<UserProgram, build::Error> {
-        let (source, mut program, counting) = Source::build(path, recipe)?;
+        let project = Project::copy_of(path)?;
+        let has_cpp = project.files().iter().any(|file| build::is_source(file));
+        let mut optimised = recipe.clone();
+        optimised.compiler_flags.push("-O2".into());
+        // Threads of our own, since these two only wait for the compiler.
+        let (built, counting) = std::thread::scope(|scope| {
+            let counting = has_cpp.then(|| scope.spawn(|| CountingBuild::new(path, recipe)));
+            let built = project.build(&optimised);
+            (built, counting.and_then(|thread| thread.join().ok()))
+        });
+        let mut program = built?.program;
         program.label = label.to_owned();
+        let counting = match counting.transpose() {
+            Err(build::Error::NoSource(_) | build::Error::Failed(_)) => None,
+            result => result?,
+        };
+        let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(path);
+        let mut names = project.files().to_vec();
+        names.retain(|name| is_part_of_program(name));
+        names.sort();
+        let hash_of_copy = |name| hash_text(&project.folder().join(name));
         Ok(UserProgram {
             program,
-            hash: source.hash,
-            source: Some(Arc::new(source)),
-            counting: counting.map(Arc::new),
-            reads_line_by_line: Arc::default(),
+            files: names.iter().map(|name| folder.join(name)).collect(),
+            hash: Checksum::of(names.iter().filter_map(hash_of_copy)),
+            counting,
+            _project: Some(project),
+            reads_line_by_line: OnceLock::new(),
         })
     }
 
-    /// Those of the user's files that it is made of.
-    pub fn files(&self) -> Vec<PathBuf> {
-        match &self.source {
-            Some(source) => source.files.clone(),
-            None => self.program.files(),
-        }
-    }
-
     /// A program is told its threads in the variables that rayon and OpenMP read.
-    pub fn with_threads(mut self, threads: usize) -> UserProgram {
-        for variable in ["RAYON_NUM_THREADS", "OMP_NUM_THREADS"] {
-            self.program = self.program.env(variable, threads.to_string());
+    pub fn on_threads(&self, threads: Option<usize>) -> Program {
+        let program = self.program.clone();
+        match threads {
+            Some(threads) => program
+                .env("RAYON_NUM_THREADS", threads.to_string())
+                .env("OMP_NUM_THREADS", threads.to_string()),
+            None => program,
         }
-        self
     }
 
     /// What its figures for the plan will cover, if it can have any.
-    pub fn scope(&self, plan: &Plan, stretches: usize, limits: Limits) -> Result<Scope, Stop> {
-        let is_whole_input = stretches == 1 && !matches!(plan, Plan::Trial { .. });
-        if is_whole_input || self.reads_line_by_line(limits) {
+    pub fn scope(&self, plan: &Plan, limits: Limits) -> Result<Scope, Stop> {
+        if plan.is_one_piece() || self.reads_line_by_line(limits) {
             return Ok(Scope::Command);
         }
-        match plan {
-            Plan::Trial { .. } if self.counting.is_some() => Ok(Scope::Difference),
-            // Both runs would free the graph when they end, which is all that `new_board` does.
-            Plan::Trial { command, .. } if !matches!(command, Command::NewBoard(_)) => {
-                Ok(Scope::Difference)
-            }
-            _ => Err(Stop::skipped(
-                "this needs a program that runs each command before it reads the next",
-            )),
+        // Both runs would free the graph when they end, which is all that `new_board` does.
+        let only_frees = matches!(plan.measured(), [Command::NewBoard(_)]);
+        if plan.is_trial() && (self.counting.is_some() || !only_frees) {
+            return Ok(Scope::Difference);
         }
+        Err(Stop::skipped(
+            "this needs a program that runs each command before it reads the next",
+        ))
     }
 
     /// Whether it prints a graph before it reads on.
-    pub fn reads_line_by_line(&self, limits: Limits) -> bool {
+    fn reads_line_by_line(&self, limits: Limits) -> bool {
         *self.reads_line_by_line.get_or_init(|| {
             let parts = with_gaps("", &[PRINTING.into()]);
             let run = process::run_with(&self.program, Stdin::Parts(&parts), limits);
@@ -115,11 +142,23 @@ impl UserProgram {
     }
 }
 
-/// A timing for each of so many stretches of the plan.
+fn hash_text(file: &Path) -> Option<String> {
+    Some(Checksum::of_file(file).ok()?.to_string())
+}
+
+/// Inputs and results often lie beside the source, and change while the program does not.
+fn is_part_of_program(file: &Path) -> bool {
+    const OTHERS: [&str; 10] = [
+        "csv", "json", "html", "svg", "tex", "md", "txt", "in", "out", "xml",
+    ];
+    let ending = file.extension().unwrap_or_default();
+    !is_hidden(file) && !OTHERS.iter().any(|other| ending == *other)
+}
+
+/// A timing for each stretch of the plan.
 pub fn time(
     program: &Program,
     plan: &Plan,
-    stretches: usize,
     scope: Scope,
     limits: Limits,
 ) -> Result<Vec<Timing>, Stop> {
@@ -131,7 +170,7 @@ pub fn time(
             ..of_process(&run_whole(plan.text())?)
         }]);
     }
-    if stretches == 1 && !matches!(plan, Plan::Trial { .. }) {
+    if plan.is_one_piece() {
         return Ok(vec![of_process(&run_whole(plan.text())?)]);
     }
     let commands = plan.measured_lines();
@@ -139,7 +178,7 @@ pub fn time(
     let finished = run(program, Stdin::Parts(&parts), limits)?;
     // A program may exit before it has read all its input.
     let time_at = |part: usize| (finished.marks.get(part)).map_or(finished.wall, |mark| mark.time);
-    let rest = match stretches {
+    let rest = match commands.len() {
         1 => of_process(&finished),
         _ => Timing::default(),
     };

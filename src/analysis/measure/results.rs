@@ -1,14 +1,15 @@
 //! What came of one job.
 
-use super::case::Case;
-use super::record::{Digest, Label, Measurement, Step, Subject, Workload};
+use super::record::{Entry, Label, Measurement, Status, Step, Subject, Workload};
 use super::stop::Stop;
+use crate::system::files::Checksum;
 
 pub struct JobResult {
     /// None if the job's file holds nothing to run.
     pub cases: Vec<CaseResult>,
     /// The commands of an input, if they were measured apart.
     pub steps: Vec<Step>,
+    pub input_hash: Option<Checksum>,
 }
 
 pub struct CaseResult {
@@ -22,37 +23,17 @@ pub struct CaseResult {
     pub margin: Option<f64>,
 }
 
-/// A case as a file or a [`Run`](super::record::Run) takes it.
-pub type Entry = (Workload, Label, Measurement);
-
 impl CaseResult {
-    /// A case that stopped keeps the size of its graph, if it got that far.
-    pub fn new(mut case: Case, workload: Workload, input_hash: Option<Digest>) -> CaseResult {
-        let stop = case.runner.as_ref().err().cloned();
-        for measurement in case.measurements() {
-            measurement.input_hash = input_hash;
-            if let Some(stop) = &stop {
-                measurement.status = stop.status;
-                measurement.reason = Some(stop.reason.as_str().into());
-                measurement.samples.clear();
-            }
-        }
-        CaseResult {
-            workload,
-            margin: case.margin(),
-            label: case.label,
-            whole: case.whole,
-            parts: case.parts,
-            stop,
-        }
-    }
-
     pub fn name(&self) -> String {
         format!("{} on {}", self.workload, self.label)
     }
 }
 
 impl JobResult {
+    pub fn has_failed(&self) -> bool {
+        (self.cases.iter()).any(|case| case.whole.status == Status::Failed)
+    }
+
     pub fn wholes(&self) -> impl Iterator<Item = Entry> {
         let entry = |case: &CaseResult| {
             (

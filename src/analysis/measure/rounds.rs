@@ -4,42 +4,35 @@
 //! A sample is therefore a stretch of time in which all the cases of a group are timed in turn, again
 //! and again. Each case keeps its fastest timing, since other work on the machine only ever slows it.
 
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::case::Case;
-use super::job::Job;
-use super::method::{MOST_SAMPLES, Method, Precision};
+use super::method::{MOST_SAMPLES, Method, Precision, SPAN};
 use super::plan::Plan;
 use super::program::PATIENCE;
 use super::record::USUAL_SAMPLES;
 use crate::budget::Budget;
 
-/// A group is sized so that one sample has time for about this many rounds.
+/// A sample has at least this many timings of each case that is not slow.
 const ROUNDS: u32 = 3;
 /// The cases of a group are counted side by side, so even single timings are grouped.
-const SHORTEST_GROUP: Duration = Duration::from_millis(100);
-/// A case that takes less than this share of a sample is quick.
-const QUICK_SHARE: u32 = 20;
-/// However long a slow case made the first round, the quick ones get this share of a sample after it.
-const SHARE_AFTER_FIRST_ROUND: u32 = 3;
+const SHORTEST_ROUND: Duration = Duration::from_millis(33);
 /// A case that is quicker than this finds the caches as another workload left them, so it is timed
 /// twice in a row.
 const COLD: Duration = Duration::from_millis(2);
 
 /// One job whose cases know the sizes of their graphs.
-pub struct StartedJob<'a> {
-    pub job: &'a Job,
+#[derive(Default)]
+pub struct StartedJob {
     /// Absent if there is nothing to run.
     pub plan: Option<Plan>,
-    pub stretches: Vec<Range<usize>>,
-    pub cases: Vec<Case<'a>>,
+    pub cases: Vec<Case>,
     /// What its plan and its results hold.
     pub bytes: u64,
 }
 
-impl StartedJob<'_> {
-    fn running(&self) -> impl Iterator<Item = &Case<'_>> {
+impl StartedJob {
+    fn running(&self) -> impl Iterator<Item = &Case> {
         self.cases.iter().filter(|case| case.is_running())
     }
 
@@ -58,10 +51,11 @@ impl StartedJob<'_> {
 }
 
 pub struct Group<'a> {
-    pub jobs: Vec<StartedJob<'a>>,
+    pub jobs: Vec<StartedJob>,
     method: &'a Method,
     budget: &'a Budget,
-    round_time: Duration,
+    /// How long the timings take that one sample must have.
+    least_time: Duration,
     bytes: u64,
     /// Counts the rounds, so that another case goes first in each.
     rounds: usize,
@@ -73,28 +67,34 @@ impl<'a> Group<'a> {
             jobs: Vec::new(),
             method,
             budget,
-            round_time: Duration::ZERO,
+            least_time: Duration::ZERO,
             bytes: 0,
             rounds: 0,
         }
     }
 
     /// Warms `job` up, and adds it.
-    pub fn add(&mut self, mut job: StartedJob<'a>) {
+    pub fn add(&mut self, mut job: StartedJob) {
         if let Some(plan) = &job.plan {
             for case in &mut job.cases {
-                case.warm_up(plan, &job.stretches, self.budget);
+                case.warm_up(plan, self.budget);
             }
         }
-        self.round_time += job.round_time();
+        for case in job.running() {
+            let is_slow = self.method.is_slow(case.last_pass);
+            self.least_time += case.last_pass * if is_slow { 1 } else { ROUNDS };
+        }
         self.bytes += job.bytes;
         self.jobs.push(job);
     }
 
-    /// Whether one more job would leave too few rounds in a sample, or too little memory for graphs.
+    /// Whether its samples span enough time, or one more job would leave too little memory for graphs.
     pub fn is_full(&self) -> bool {
-        let is_long = self.round_time * ROUNDS >= self.method.sample_time.max(SHORTEST_GROUP);
-        !self.jobs.is_empty() && (is_long || self.bytes > self.budget.memory() / 8)
+        let is_long = match self.method.sample_time {
+            Duration::ZERO => self.least_time >= SHORTEST_ROUND,
+            _ => self.least_time * self.method.samples.max(USUAL_SAMPLES) as u32 >= SPAN,
+        };
+        is_long || self.bytes > self.budget.memory() / 8
     }
 
     /// Takes all the samples. `on_sample` is called after each of those that were asked for.
@@ -131,31 +131,26 @@ impl<'a> Group<'a> {
         }
     }
 
-    fn cases(&mut self) -> impl Iterator<Item = &mut Case<'a>> {
+    fn cases(&mut self) -> impl Iterator<Item = &mut Case> {
         self.jobs.iter_mut().flat_map(|job| &mut job.cases)
     }
 
     /// Takes one sample of each case of the jobs at these places.
     fn take_sample(&mut self, places: &[usize]) {
-        let sample_time = self.method.sample_time;
+        let method = self.method;
         let start = Instant::now();
         self.round(places, &|_| true);
         // Further timings may use half of `--budget`, so they never make a case run out of it.
-        let samples = self.method.samples as u32;
-        let spare = self.method.time.map(|time| time / (2 * samples));
-        let owed_until = Instant::now() + sample_time / SHARE_AFTER_FIRST_ROUND;
-        loop {
-            let is_owing = Instant::now() < owed_until;
-            let fits = |case: &Case| {
-                let is_owed = is_owing && case.last_pass * QUICK_SHARE < sample_time;
-                let is_in_time = start.elapsed() + case.last_pass < sample_time;
-                let used = case.last_pass * (case.timings + 2);
-                (is_owed || is_in_time) && spare.is_none_or(|spare| used < spare)
-            };
-            if !self.round(places, &fits) {
-                break;
-            }
+        let spare = method.time.map(|time| time / (2 * method.samples as u32));
+        let has_budget =
+            |case: &Case| spare.is_none_or(|spare| case.last_pass * (case.timings + 2) < spare);
+        for _ in 1..ROUNDS {
+            self.round(places, &|case| {
+                has_budget(case) && !method.is_slow(case.last_pass)
+            });
         }
+        let is_in_time = |case: &Case| start.elapsed() + case.last_pass < method.sample_time;
+        while self.round(places, &|case| has_budget(case) && is_in_time(case)) {}
         self.cases().for_each(Case::close_sample);
     }
 
@@ -172,9 +167,9 @@ impl<'a> Group<'a> {
                 if !case.is_running() || !fits(case) {
                     continue;
                 }
-                case.time(plan, &job.stretches, self.budget);
+                case.time(plan, self.budget);
                 if case.timings > 1 && case.last_pass < COLD {
-                    case.time(plan, &job.stretches, self.budget);
+                    case.time(plan, self.budget);
                 }
                 has_timed = true;
             }

@@ -40,6 +40,14 @@ impl Stop {
         }
     }
 
+    /// Says when it happened, as in `under Valgrind`.
+    pub fn during(self, when: &str) -> Stop {
+        Stop {
+            reason: format!("{when}, {}", self.reason),
+            ..self
+        }
+    }
+
     fn new(status: Status, reason: impl ToString) -> Stop {
         Stop {
             status,

@@ -2,7 +2,6 @@
 
 use std::hint::black_box;
 use std::io;
-use std::ops::Range;
 
 use super::heap::{Meter, Usage};
 use super::plan::{Plan, Rehearsal};
@@ -23,13 +22,12 @@ const BATCH_BYTES: u64 = 4 << 20;
 #[derive(Clone, Copy)]
 pub struct OnStorage<'a> {
     pub plan: &'a Plan,
-    pub stretches: &'a [Range<usize>],
     pub settings: Settings,
 }
 
 /// What one stretch of commands did, noted without a call to the heap that is being metered.
 #[derive(Clone, Copy)]
-struct Tally {
+pub struct Tally {
     before: Extent,
     after: Extent,
     peak: Extent,
@@ -38,24 +36,23 @@ struct Tally {
     /// What the same game holds without a graph, such as its tables of lines.
     board_bytes: i64,
     branching: Option<f64>,
-    refused: u64,
+    /// Absent for a trial, in which nothing may be refused.
+    refused: Option<u64>,
 }
 
 impl OnStorage<'_> {
-    /// Runs the plan once with every counter on, and fills in `blank` for the whole and for each
-    /// stretch. The heap is metered on this thread alone, so it must be the only one of its pool.
-    pub fn count(
-        self,
-        blank: &Measurement,
-        budget: &Budget,
-    ) -> Result<(Measurement, Vec<Measurement>), Stop> {
-        let mut tallies = Vec::with_capacity(self.stretches.len());
+    /// Runs the plan once with every counter on, and gives a tally for each stretch. The heap is
+    /// metered on this thread alone, so it must be the only one of its pool.
+    pub fn count(self, budget: &Budget) -> Result<Vec<Tally>, Stop> {
+        let stretches = self.plan.stretches();
+        let mut tallies = Vec::with_capacity(stretches.len());
         let meter = Meter::start();
         let usage = || meter.as_ref().map(Meter::usage);
         let mut session = Session::counting(self.settings, budget.clone());
         self.execute(self.plan.setup(), &mut session, &mut |_| {})?;
-        for stretch in self.stretches {
-            let (before, earlier) = (extent(&session), session.counters());
+        for stretch in &stretches {
+            let before = extent(&session);
+            let earlier = session.counters();
             let mut peak = before;
             meter.iter().for_each(Meter::mark);
             let refused = self.perform(stretch, &mut session, budget, &mut |size| {
@@ -69,7 +66,7 @@ impl OnStorage<'_> {
                 peak,
                 board_bytes: 0,
                 branching: session.branching(),
-                refused,
+                refused: (!self.plan.is_trial()).then_some(refused),
             });
         }
         drop(session);
@@ -81,14 +78,11 @@ impl OnStorage<'_> {
                 .for_each(|command| _ = rehearsal.follow(command))
         };
         follow(self.plan.setup());
-        for (stretch, tally) in self.stretches.iter().zip(&mut tallies) {
-            follow(&self.plan.measured()[stretch.clone()]);
+        for (stretch, tally) in stretches.iter().zip(&mut tallies) {
+            follow(stretch);
             tally.board_bytes = usage().map_or(0, |usage| usage.live);
         }
-        let filled = |tally: &Tally| tally.fill_in(blank.clone(), self.plan);
-        let whole = tallies.iter().copied().reduce(Tally::then);
-        let whole = whole.as_ref().map_or_else(|| blank.clone(), filled);
-        Ok((whole, tallies.iter().map(filled).collect()))
+        Ok(tallies)
     }
 
     /// How many calls a timing should make, if one took this long.
@@ -110,8 +104,8 @@ impl OnStorage<'_> {
         let mut session = Session::new(self.settings, budget.clone());
         self.execute(self.plan.setup(), &mut session, &mut |_| {})?;
         let mut sessions = vec![session; batch as usize];
-        let mut timings = Vec::with_capacity(self.stretches.len());
-        for stretch in self.stretches {
+        let mut timings = Vec::new();
+        for stretch in self.plan.stretches() {
             let perform = |session| {
                 self.perform(stretch, black_box(session), budget, &mut |_| {})
                     .map(drop)
@@ -132,14 +126,14 @@ impl OnStorage<'_> {
     /// Returns how many commands or moves were refused.
     fn perform(
         self,
-        stretch: &Range<usize>,
+        stretch: &[Command],
         session: &mut Session,
         budget: &Budget,
         on_size: &mut dyn FnMut(Extent),
     ) -> Result<u64, Stop> {
         match self.plan {
             Plan::Sheet10(Content::Sheet10 { sizes, moves }) => play(sizes, moves, budget),
-            plan => self.execute(&plan.measured()[stretch.clone()], session, on_size),
+            _ => self.execute(stretch, session, on_size),
         }
     }
 
@@ -174,7 +168,7 @@ impl OnStorage<'_> {
 
 impl Tally {
     /// This stretch and the next as one.
-    fn then(self, next: Tally) -> Tally {
+    pub fn then(self, next: Tally) -> Tally {
         let both = |(first, next): (Usage, Usage)| Usage {
             peak: first.peak.max(next.peak),
             calls: first.calls + next.calls,
@@ -185,17 +179,17 @@ impl Tally {
             peak: self.peak.larger(next.peak),
             work: [self.work[0], next.work[1]],
             heap: self.heap.zip(next.heap).map(both),
-            refused: self.refused + next.refused,
+            refused: self.refused.zip(next.refused).map(|(own, next)| own + next),
             ..next
         }
     }
 
-    fn fill_in(&self, mut case: Measurement, plan: &Plan) -> Measurement {
+    pub fn fill_in(&self, mut case: Measurement) -> Measurement {
         case.before = Some(self.before);
         case.after = Some(self.after);
         case.peak = Some(self.peak);
         case.branching = self.branching;
-        case.refused = Some(self.refused).filter(|_| !matches!(plan, Plan::Trial { .. }));
+        case.refused = self.refused;
         let Kind::Storage { counters, .. } = &mut case.kind else {
             return case;
         };

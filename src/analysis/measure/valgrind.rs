@@ -7,12 +7,11 @@ use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
+use super::engine::OnEngine;
 use super::plan::Plan;
-use super::program::{cannot_run, ended_well, limits};
-use super::record::{Choices, Kind, Measurement, Profile, ProgramCounts, Scope, Work};
+use super::program::{Counted, cannot_run, ended_well, limits};
+use super::record::{Choices, Profile, Scope, Unit, Work};
 use super::stop::{Cause, Stop};
-use crate::engine::sweep::Engine;
-use crate::game::Variant;
 use crate::script::hw8::Settings;
 use crate::system::process::callgrind::Dump;
 use crate::system::process::valgrind::{Obstacle, Valgrind};
@@ -59,22 +58,18 @@ impl Counting {
         limits(PATIENCE + time * SLOWER, self.memory)
     }
 
-    /// Fills in the counts of another program's case, and of its commands if there are several.
+    /// Counts another program's case, whose times have this `scope`.
     pub fn program(
         &self,
         program: &Program,
         plan: &Plan,
-        limits: Limits,
+        scope: Scope,
         with_heap: bool,
-        whole: &mut Measurement,
-        parts: &mut [Measurement],
-    ) -> Result<(), Stop> {
-        let Kind::Program(counts) = &mut whole.kind else {
-            return Ok(());
-        };
-        let is_trial = matches!(plan, Plan::Trial { .. });
-        let by_command = counts.scope == Scope::Command
-            && (is_trial || (2..=MOST_COUNTED_COMMANDS).contains(&parts.len()));
+        limits: Limits,
+    ) -> Result<Counted, Stop> {
+        let by_command = scope == Scope::Command
+            && !plan.is_one_piece()
+            && plan.measured().len() <= MOST_COUNTED_COMMANDS;
         let (commands, (peak, leaked)) = rayon::join(
             || match by_command {
                 true => self.commands(program, plan, limits),
@@ -88,31 +83,19 @@ impl Counting {
                 false => (Ok(None), Ok(None)),
             },
         );
-        let total = match commands? {
-            Some(commands) => {
-                let total = commands.iter().fold(Profile::default(), Profile::plus);
-                for (part, profile) in parts.iter_mut().zip(commands) {
-                    if let Kind::Program(counts) = &mut part.kind {
-                        record(profile, counts);
-                    }
-                }
-                total
-            }
-            None => {
-                if is_trial {
-                    counts.scope = Scope::Difference;
-                }
-                self.difference(program, plan, limits)?
-            }
+        let commands = commands?;
+        let whole = match &commands {
+            Some(commands) => commands.iter().fold(Profile::default(), Profile::plus),
+            None => self.difference(program, plan, limits)?,
         };
-        record(total, counts);
-        counts.peak_heap_bytes = peak?;
-        counts.leaked_bytes = leaked?;
-        // A leak shows only at the end, so it goes with the last command.
-        if let Some(Kind::Program(last)) = parts.last_mut().map(|part| &mut part.kind) {
-            last.leaked_bytes = counts.leaked_bytes;
-        }
-        Ok(())
+        Ok(Counted {
+            unit: Unit::Instructions,
+            is_difference: plan.is_trial() && commands.is_none(),
+            whole,
+            commands: commands.unwrap_or_default(),
+            peak_heap_bytes: peak?,
+            leaked_bytes: leaked?,
+        })
     }
 
     /// The instructions of a storage, from running our own program on one thread.
@@ -134,16 +117,11 @@ impl Counting {
     }
 
     /// The same for an engine, whose start-up is the same verb on a board of one square.
-    pub fn engine(
-        &self,
-        engine: Engine,
-        variant: &Variant,
-        solve: bool,
-        limits: Limits,
-    ) -> Result<Work, Stop> {
+    pub fn engine(&self, on: OnEngine, limits: Limits) -> Result<Work, Stop> {
+        let variant = on.variant;
         let verb = ourselves()?
-            .arg(if solve { "solve" } else { "sweep" })
-            .arg(format!("--engine={engine}"));
+            .arg(if on.solve { "solve" } else { "sweep" })
+            .arg(format!("--engine={}", on.engine()));
         let mut game = (verb.clone())
             .arg(variant.board.to_string())
             .args(variant.merged.then_some("--merge"));
@@ -285,19 +263,11 @@ impl Counting {
     }
 }
 
-fn record(profile: Profile, counts: &mut ProgramCounts) {
-    counts.work = Some(Work::instructions(profile.work));
-    counts.profile = Some(profile.into());
-}
-
 fn ended_well_under_valgrind(finished: &Finished, obstacle: Option<Obstacle>) -> Result<(), Stop> {
     if let Some(obstacle) = obstacle {
         return Err(Stop::caused_by(Cause::Tool, obstacle));
     }
-    ended_well(finished).map_err(|stop| Stop {
-        reason: format!("under Valgrind, {}", stop.reason),
-        ..stop
-    })
+    ended_well(finished).map_err(|stop| stop.during("under Valgrind"))
 }
 
 fn ourselves() -> Result<Program, Stop> {

@@ -9,7 +9,9 @@ use std::time::Duration;
 use anyhow::Result;
 
 use crate::analysis::measure::record::{Flags, Measurement, Operation, Run, Trial, Unit};
-use crate::analysis::measure::{Implementation, Job, Method, Plan, Task};
+use crate::analysis::measure::{
+    FEW_CHECKED_NODES, Implementation, Job, Journal, Method, Plan, Task,
+};
 use crate::cli::bench::Runner;
 use crate::cli::{Context, Exit, terminal};
 
@@ -50,6 +52,8 @@ pub struct GrowingGrid<'a> {
     /// For the cases that are there for their counts.
     quick_runner: Runner,
     pub run: Run,
+    /// It gets each case as soon as that is measured.
+    pub journal: Option<&'a Journal<'a>>,
     pub exit: Exit,
 }
 
@@ -61,11 +65,12 @@ impl<'a> GrowingGrid<'a> {
     ) -> Result<Self> {
         if method.precision.is_none() {
             method.sample_time = SAMPLE_TIME;
-            method.is_thorough = false;
+            method.most_checked_nodes = FEW_CHECKED_NODES;
         }
         let once = Method {
             samples: 1,
             sample_time: Duration::ZERO,
+            with_heap: false,
             ..method.clone()
         };
         Ok(GrowingGrid {
@@ -74,6 +79,7 @@ impl<'a> GrowingGrid<'a> {
             quick_runner: Runner::new(once, context)?.quiet(),
             method,
             run: Run::default(),
+            journal: None,
             exit: Exit::Success,
         })
     }
@@ -171,7 +177,9 @@ impl<'a> GrowingGrid<'a> {
         };
         let (timed, counted): (Vec<Job>, Vec<Job>) = jobs.into_iter().partition(needs_times);
         for (jobs, runner) in [(timed, &mut self.runner), (counted, &mut self.quick_runner)] {
-            self.exit = self.exit.max(runner.collect(&jobs, &mut self.run)?);
+            self.exit = self
+                .exit
+                .max(runner.collect(&jobs, &mut self.run, self.journal)?);
         }
         Ok(())
     }

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::path::Path;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::Result;
 
 use super::Analysis;
-use crate::analysis::measure::record::{Contents, Meta, Run};
-use crate::analysis::measure::{Entry, Implementation, Job, JobResult, Method, Task, survey};
+use crate::analysis::measure::record::{Contents, Entry};
+use crate::analysis::measure::{Implementation, Job, JobResult, Method, Task, survey};
 use crate::batch::{Input, Record, Status};
-use crate::cli::bench::Runner;
+use crate::cli::bench::{Runner, saving};
 use crate::cli::{Exit, run, terminal};
 
 const OUTPUTS: &str = "outputs";
@@ -33,7 +33,7 @@ impl Analysis<'_> {
     pub(super) fn run_inputs(&mut self, inputs: Vec<Input>) -> Result<Option<RunInputs>> {
         self.claim_measurements(&[WHOLES_FILE, COMMANDS_FILE])?;
         let below = Path::new(OUTPUTS);
-        let records = run::into_folder(&inputs, self.options, &self.out, below, self.context)?;
+        let records = run::into_folder(&inputs, self.options, self.out, below, self.context)?;
         let count = |status| records.iter().filter(|own| own.status == status).count();
         if count(Status::Skipped) == records.len() {
             terminal::error("no input found: folders are searched for *.txt, *.in and *.hw8");
@@ -80,40 +80,35 @@ impl Analysis<'_> {
         let mut contents = Job::contents(&jobs, &method);
         contents.extend((jobs.len() < survey.inputs).then_some(Contents::Weights));
 
-        let mut weights = chosen.iter().map(|own| own.weight as f64);
-        let mut wholes = Run::default();
-        let mut steps = Run::default();
-        let mut runner = Runner::new(method, self.context)?.quiet();
-        let exit = runner.each(&jobs, &mut |result, _| {
-            let weight = weights.next().unwrap_or(1.0);
-            let slowest = slowest_steps(result, jobs.len());
-            add(&mut wholes, result.wholes(), weight)?;
-            add(&mut steps, result.steps(slowest.iter().copied()), weight)
-        })?;
-        self.exit = self.exit.max(exit);
-
         terminal::note(format_args!(
-            "inputs: {} of {} timed",
+            "inputs: timing {} of {}",
             jobs.len(),
             survey.inputs
         ));
-        let meta = Meta {
-            survey: Some(survey),
-            ..Meta::current(self.context.jobs)
-        };
-        self.save(COMMANDS_FILE, &steps, &contents, &meta)?;
+        let steps = self.journal(COMMANDS_FILE, &contents, Some(survey.clone()))?;
         contents.retain(|part| *part != Contents::Steps);
-        self.save(WHOLES_FILE, &wholes, &contents, &meta)
-    }
-}
+        let wholes = self.journal(WHOLES_FILE, &contents, Some(survey))?;
+        steps.expect(&jobs, &method);
+        wholes.expect(&jobs, &method);
 
-fn add(run: &mut Run, entries: impl Iterator<Item = Entry>, weight: f64) -> Result<()> {
-    for (workload, label, mut case) in entries {
-        case.weight = weight;
-        run.add(workload, &label, case)
-            .map_err(|why| anyhow!(why))?;
+        let mut weights = chosen.iter().map(|own| own.weight as f64);
+        let mut push = |result: &JobResult| {
+            let weight = weights.next().unwrap_or(1.0);
+            let weighted = |mut entry: Entry| {
+                entry.2.weight = weight;
+                entry
+            };
+            let slowest = slowest_steps(result, jobs.len());
+            steps.push(result, result.steps(slowest.iter().copied()).map(weighted))?;
+            wholes.push(result, result.wholes().map(weighted))
+        };
+        let mut runner = Runner::new(method, self.context)?.quiet();
+        let exit = saving(&[&steps, &wholes], || runner.each(&jobs, &mut push))?;
+        self.exit = self.exit.max(exit);
+        self.add_to_report(&steps);
+        self.add_to_report(&wholes);
+        Ok(())
     }
-    Ok(())
 }
 
 /// The places of the slowest commands of one of so many `inputs`; of all, unless it has very many.
@@ -125,5 +120,6 @@ fn slowest_steps(result: &JobResult, inputs: usize) -> Vec<usize> {
     let mut places: Vec<usize> = (0..result.steps.len()).collect();
     places.sort_by_cached_key(|&place| Reverse(time(place) as u64));
     places.truncate((MOST_STEPS / inputs.max(1)).max(FEWEST_STEPS));
+    places.sort();
     places
 }

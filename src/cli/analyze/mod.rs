@@ -14,11 +14,12 @@ use super::bench::Runner;
 use super::options::AnswerArgs;
 use super::{Context, Exit, report, terminal};
 use crate::analysis::growth::claims::Claims;
-use crate::analysis::measure::record::{Columns, Contents, Meta, Operation, Run, USUAL_SAMPLES};
-use crate::analysis::measure::{Block, Depths, Job, Method, Precision, Sizes, Task};
+use crate::analysis::measure::record::{Columns, Contents, Meta, Operation, Survey, USUAL_SAMPLES};
+use crate::analysis::measure::{Block, Depths, Job, Journal, Method, Precision, Sizes, Task};
 use crate::analysis::report::{COMPARISON, PAGE, TableName};
 use crate::batch;
 use crate::engine::graph::StorageKind;
+use crate::output::units::counted;
 use crate::script::Options;
 use crate::system::files::{OutputFolder, Writer};
 use crate::system::process::Program;
@@ -73,7 +74,7 @@ struct Analysis<'a> {
     args: &'a Args,
     options: Options,
     context: &'a Context,
-    out: OutputFolder,
+    out: &'a OutputFolder,
     /// The CSV files that the report is made from.
     files: Vec<PathBuf>,
     exit: Exit,
@@ -85,11 +86,13 @@ pub fn run(mut args: Args, context: &Context) -> Result<Exit> {
     let inputs = batch::find(&args.paths);
     let read = inputs.iter().map(|input| input.path.clone());
     let read = read.chain(programs.iter().flat_map(|own| own.files()));
+    let options = args.script.options()?;
+    let out = OutputFolder::open(&args.out, Writer::Analyze, read)?;
     let mut analysis = Analysis {
         args: &args,
-        options: args.script.options()?,
+        options,
         context,
-        out: OutputFolder::open(&args.out, Writer::Analyze, read)?,
+        out: &out,
         files: Vec::new(),
         exit: Exit::Success,
     };
@@ -124,15 +127,16 @@ impl Args {
     }
 }
 
-impl Analysis<'_> {
-    /// The method of `bench`. Without `--full`, its samples are shorter.
+impl<'a> Analysis<'a> {
     fn method(&self) -> Method {
-        let mut method = Method::new(USUAL_SAMPLES, self.args.full.then_some(FULL_PRECISION));
-        method.options = self.options;
-        if !self.args.full {
-            method.sample_time /= 4;
+        let method = match self.args.full {
+            true => Method::new(USUAL_SAMPLES, Some(FULL_PRECISION)),
+            false => Method::brief(),
+        };
+        Method {
+            options: self.options,
+            ..method
         }
-        method
     }
 
     /// Fails before any work is done if somebody else's file has one of these names.
@@ -145,43 +149,42 @@ impl Analysis<'_> {
 
     /// Does what `bench --out` does, into the file of the grid.
     fn bench(&mut self, jobs: &[Job], method: Method) -> Result<()> {
-        let contents = Job::contents(jobs, &method);
-        let mut run = Run::default();
-        let exit = Runner::new(method, self.context)?
-            .quiet()
-            .collect(jobs, &mut run)?;
-        self.exit = self.exit.max(exit);
-        self.save(
-            GRID_FILE,
-            &run,
-            &contents,
-            &Meta::current(self.context.jobs),
-        )
+        let journal = self.journal(GRID_FILE, &Job::contents(jobs, &method), None)?;
+        journal.expect(jobs, &method);
+        let mut runner = Runner::new(method, self.context)?.quiet();
+        self.exit = self.exit.max(runner.record(jobs, &journal)?);
+        self.add_to_report(&journal);
+        Ok(())
     }
 
-    /// Writes a file of measurements with its meta file, unless it would be empty.
-    fn save(&mut self, name: &str, run: &Run, contents: &[Contents], meta: &Meta) -> Result<()> {
-        if run.is_empty() {
-            return Ok(());
+    /// For a file of measurements in the folder.
+    fn journal(
+        &self,
+        name: &str,
+        contents: &[Contents],
+        survey: Option<Survey>,
+    ) -> Result<Journal<'a>> {
+        let meta = Meta {
+            survey,
+            ..Meta::current(self.context.jobs)
+        };
+        let columns = Columns::for_contents(contents);
+        Journal::unnamed(name.as_ref(), Some(self.out), meta, columns)
+    }
+
+    /// A journal without rows has written no file.
+    fn add_to_report(&mut self, journal: &Journal) {
+        if journal.has_rows() {
+            let workloads = counted(journal.progress().finished, "workload");
+            let path = journal.path();
+            terminal::note(format_args!("bench: {workloads}; see {}", path.display()));
+            self.files.push(path);
         }
-        let mut file = self.out.create(name);
-        Columns::for_contents(contents).write(run, &mut file)?;
-        file.commit()?;
-        self.out
-            .write(Meta::path_beside(Path::new(name)), meta.json())?;
-        let path = self.out.path().join(name);
-        terminal::note(format_args!(
-            "bench: {} workloads; see {}",
-            run.workloads.len(),
-            path.display()
-        ));
-        self.files.push(path);
-        Ok(())
     }
 
     /// Does what `report` does, and prints the answers.
     fn conclude(self, claims: Claims) -> Result<Exit> {
-        let (report, exit) = report::publish(&self.files, &self.out, claims, self.context)?;
+        let (report, exit) = report::publish(&self.files, self.out, claims, self.context)?;
         self.out.finish()?;
         let folder = self.out.path();
         let data = match self.args.program.is_empty() {

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use walkdir::WalkDir;
 
-use super::growing_grid::GrowingGrid;
+use super::growing_grid::{GrowingGrid, trials};
 use super::inputs::RunInputs;
 use super::{Analysis, Args, GRID_FILE};
 use crate::analysis::growth::{self, Cost, write_up};
-use crate::analysis::measure::record::{Meta, Operation, Run};
+use crate::analysis::measure::record::{Operation, Run};
 use crate::analysis::measure::{Block, Implementation, Job, Method, Task};
 use crate::batch;
-use crate::cli::bench::ensure_distinct_labels;
+use crate::cli::bench::{ensure_distinct_labels, saving};
 use crate::cli::{Context, Exit, source, terminal};
 use crate::script::Options;
 use crate::system::build::{is_source, starts_as_binary};
@@ -112,28 +112,24 @@ impl Analysis<'_> {
             is_counted: needs_valgrind && Valgrind::find().is_ok(),
             ..self.method()
         };
+        // All the cases of the grid have the same columns.
+        let any_case = trials(Operation::CreateGraph, &[(3, 1)]).map(Task::Trial);
+        let contents = Job::contents(&Job::each(any_case, &all), &method);
+        let journal = self.journal(GRID_FILE, &contents, None)?;
         let mut grid = GrowingGrid::new(&all, method.clone(), self.context)?;
-        match (&self.args.sizes, &self.args.depths) {
-            (None, None) => grid.grow(&Operation::ALL)?,
-            (sizes, depths) => {
-                let block = Block::plain(sizes.clone(), depths.clone());
-                let trials = Operation::ALL.into_iter().flat_map(|own| block.trials(own));
-                grid.measure(&Vec::from_iter(trials))?;
+        grid.journal = Some(&journal);
+        saving(&[&journal], || {
+            match (&self.args.sizes, &self.args.depths) {
+                (None, None) => grid.grow(&Operation::ALL),
+                (sizes, depths) => {
+                    let block = Block::plain(sizes.clone(), depths.clone());
+                    let trials = Operation::ALL.into_iter().flat_map(|own| block.trials(own));
+                    grid.measure(&Vec::from_iter(trials))
+                }
             }
-        }
+        })?;
         self.exit = self.exit.max(grid.exit);
-        let trials = grid
-            .run
-            .workloads
-            .keys()
-            .filter_map(|own| own.subject.trial());
-        let contents = Job::contents(&Job::each(trials.map(Task::Trial), &all), &method);
-        self.save(
-            GRID_FILE,
-            &grid.run,
-            &contents,
-            &Meta::current(self.context.jobs),
-        )?;
+        self.add_to_report(&journal);
         self.write_up(&grid.run, programs)?;
         if let Some(inputs) = inputs {
             let method = Method {

@@ -6,14 +6,14 @@ use std::str::FromStr;
 
 use anyhow::{Result, ensure};
 
-use super::Args;
-use super::runner::answers;
+use super::{Args, Runner};
 use crate::analysis::growth::claims::Claims;
 use crate::analysis::measure::record::{Operation, Trial};
 use crate::analysis::measure::{Block, Implementation, Job, Task, program_cases};
 use crate::cli::{Context, terminal};
 use crate::engine::sweep::Engine;
 use crate::game::{Board, Variant};
+use crate::judge::check::Words;
 use crate::system::process::{self, Program};
 
 /// Sizes and depths. Under Valgrind, even a linear search gets through these in seconds, and they
@@ -68,7 +68,7 @@ impl Args {
                 is_wanted(&trial.operation)
             })
         } else if let Some(programs) = self.programs_without_cases(&implementations) {
-            let mut answers = answers(self.script.options()?, context);
+            let mut answers = Runner::checker(self.script.options()?, Words::default(), context);
             let tasks = program_cases::for_programs(&programs, &mut answers);
             Job::each(tasks, &implementations)
         } else {

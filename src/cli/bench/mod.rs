@@ -6,7 +6,7 @@ mod shards;
 mod stream;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -30,7 +30,7 @@ use crate::system::files::{ProtectedInputs, is_dash, is_stream};
 use crate::system::process::Program;
 use jobs::Wanted;
 pub(super) use jobs::{claimed_jobs, ensure_distinct_labels};
-pub(super) use runner::Runner;
+pub(super) use runner::{Runner, saving};
 use stream::Stream;
 
 /// What `--precision` may spend on one group of workloads without `--budget`.
@@ -174,8 +174,18 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
                 print(&mut runner, &jobs, columns, Format::Csv)?
             } else {
                 let meta = args.meta(&split_job, context);
-                let mut journal = args.journal(path, meta, columns, &jobs, &method)?;
-                (runner.record(&jobs, &mut journal)?, journal.has_rows())
+                let journal = Journal::at(path, meta, columns)?;
+                journal.expect(&jobs, &method);
+                if args.resume {
+                    journal.resume(&jobs, &method, &context.budget)?;
+                    let Progress { finished, of, .. } = journal.progress();
+                    terminal::note(format_args!("resuming after {finished} of {of} workloads"));
+                } else if !journal.is_empty() {
+                    terminal::warning(
+                        "an earlier run left a journal; this one starts again, since it has no --resume",
+                    );
+                }
+                (runner.record(&jobs, &journal)?, journal.has_rows())
             }
         }
     };
@@ -224,28 +234,6 @@ impl Args {
             ..Meta::current(context.jobs)
         }
     }
-
-    /// With `--resume`, it holds what an earlier run finished.
-    fn journal(
-        &self,
-        path: &Path,
-        meta: Meta,
-        columns: Columns,
-        jobs: &[Job],
-        method: &Method,
-    ) -> Result<Journal> {
-        let mut journal = Journal::open(path, meta, columns, jobs, method)?;
-        if self.resume {
-            journal.resume()?;
-            let Progress { finished, of, .. } = journal.progress;
-            terminal::note(format_args!("resuming after {finished} of {of} workloads"));
-        } else if journal.has_earlier_rows() {
-            terminal::warning(
-                "an earlier run left a journal; this one starts again, since it has no --resume",
-            );
-        }
-        Ok(journal)
-    }
 }
 
 /// Also says whether there were any rows.
@@ -257,7 +245,7 @@ fn print(
 ) -> Result<(Exit, bool)> {
     let mut stream = Stream::new(format, columns, jobs);
     let mut has_rows = false;
-    let exit = runner.each(jobs, &mut |result, _| {
+    let exit = runner.each(jobs, &mut |result| {
         has_rows |= !result.cases.is_empty();
         Ok(stream.push(result)?)
     })?;

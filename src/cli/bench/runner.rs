@@ -1,17 +1,18 @@
 //! Measuring a list of jobs with a progress bar, and passing on each one's rows as soon as it is done.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, bail};
 
-use crate::analysis::measure::record::{Checked, Progress, RUN_ERROR, Run, Status};
+use crate::analysis::measure::record::{Checked, Label, RUN_ERROR, Run, Status};
 use crate::analysis::measure::{
     Answers, Cause, Job, JobResult, Journal, Method, Mistake, Pipeline, Precision,
 };
 use crate::budget::interrupt;
 use crate::cli::{Context, Exit, terminal};
 use crate::judge::check::{Judge, Verdict, Words, verify};
+use crate::output::units::counted;
 use crate::script::Options;
 use crate::system::process::Program;
 
@@ -24,14 +25,17 @@ pub struct Runner {
     pub answers: Answers,
     /// Whether skipped and imprecise cases are left to a report to mention.
     is_quiet: bool,
+    /// Each reason for which a program has failed, and in how many more cases than the one that was named.
+    repeats: BTreeMap<(Label, String), usize>,
 }
 
 impl Runner {
     pub fn new(method: Method, context: &Context) -> Result<Runner> {
         Ok(Runner {
-            answers: answers(method.options, context),
+            answers: Runner::checker(method.options, Words::default(), context),
             pipeline: Pipeline::new(method, context.budget.clone())?,
             is_quiet: false,
+            repeats: BTreeMap::new(),
         })
     }
 
@@ -56,49 +60,39 @@ impl Runner {
         self
     }
 
-    /// Adds the cases to `run`.
-    pub fn collect(&mut self, jobs: &[Job], run: &mut Run) -> Result<Exit> {
-        self.each(jobs, &mut |result, _| {
-            let mut entries = result.entries();
-            let added =
-                entries.try_for_each(|(workload, label, case)| run.add(workload, &label, case));
-            added.map_err(|why| anyhow!(why))
+    /// Adds the cases to `run`, and to the `journal` if there is one.
+    pub fn collect(
+        &mut self,
+        jobs: &[Job],
+        run: &mut Run,
+        journal: Option<&Journal>,
+    ) -> Result<Exit> {
+        if let Some(journal) = journal {
+            journal.expect(jobs, &self.pipeline.method);
+        }
+        self.each(jobs, &mut |result| {
+            run.extend(result.entries())?;
+            journal.map_or(Ok(()), |own| own.push(result, result.entries()))
         })
     }
 
-    /// Measures the jobs that the journal lacks. Whatever ends the run, it saves what is finished.
-    pub fn record(&mut self, jobs: &[Job], journal: &mut Journal) -> Result<Exit> {
-        let Progress {
-            finished, failed, ..
-        } = journal.progress;
-        let shared = Mutex::new(journal);
-        let journal = || shared.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut push = |result: &JobResult, exit| {
-            interrupt::uninterrupted(|| journal().push(result.entries(), exit != Exit::Success))
-        };
-        let keep = || match journal().save() {
-            Ok(true) => {}
-            Ok(false) => terminal::note(
-                "the file from the earlier run is unchanged; the same command with --resume finishes this run",
-            ),
-            Err(error) => terminal::error(error),
-        };
-        let exit = interrupt::keeping(keep, || {
-            let exit = self.each(jobs.get(finished..).unwrap_or_default(), &mut push)?;
-            interrupt::uninterrupted(|| journal().save())?;
-            anyhow::Ok(exit)
-        })?;
-        Ok(match failed {
+    /// Measures those of the expected `jobs` that the journal lacks, and saves it.
+    pub fn record(&mut self, jobs: &[Job], journal: &Journal) -> Result<Exit> {
+        let earlier = journal.progress();
+        let lacked = jobs.get(earlier.finished..).unwrap_or_default();
+        let mut push = |result: &JobResult| journal.push(result, result.entries());
+        let exit = saving(&[journal], || self.each(lacked, &mut push))?;
+        Ok(match earlier.failed {
             0 => exit,
             _ => exit.max(Exit::Failed),
         })
     }
 
-    /// Gives each job's result, and the exit code that it calls for, to `on_job`.
+    /// Gives each job's result to `on_job`.
     pub fn each(
         &mut self,
         jobs: &[Job],
-        on_job: &mut dyn FnMut(&JobResult, Exit) -> Result<()>,
+        on_job: &mut dyn FnMut(&JobResult) -> Result<()>,
     ) -> Result<Exit> {
         let samples = jobs.len() * self.pipeline.method.samples;
         let bar = terminal::progress_bar(samples as u64, "samples");
@@ -110,16 +104,16 @@ impl Runner {
             bar.set_message(next.task.subject().to_string());
             let group = (self.pipeline).measure_next(remaining, &mut self.answers, &mut on_sample);
             remaining = &remaining[group.len()..];
-            for warning in self.answers.warnings.drain(..) {
+            for warning in std::mem::take(&mut self.answers.warnings) {
                 terminal::warning_once(&warning);
             }
             for result in group {
-                let own = self.announce(&result)?;
-                exit = exit.max(own);
+                exit = exit.max(self.announce(&result)?);
                 margins.extend(self.imprecise_cases(&result));
-                on_job(&result, own)?;
+                on_job(&result)?;
             }
         }
+        self.sum_up_failures();
         self.explain_imprecision(&margins);
         Ok(exit)
     }
@@ -161,7 +155,7 @@ impl Runner {
     }
 
     /// Says which cases stopped, and why.
-    fn announce(&self, result: &JobResult) -> Result<Exit> {
+    fn announce(&mut self, result: &JobResult) -> Result<Exit> {
         let mut exit = Exit::Success;
         for case in &result.cases {
             let Some(stop) = &case.stop else { continue };
@@ -177,14 +171,50 @@ impl Runner {
                 Cause::Tool => Exit::Trouble,
                 Cause::Machine => bail!("{}", stop.reason),
             });
+            if case.whole.program().is_some() && stop.cause == Cause::Case {
+                let failure = (case.label.clone(), stop.reason.clone());
+                if let Some(repeats) = self.repeats.get_mut(&failure) {
+                    *repeats += 1;
+                    continue;
+                }
+                self.repeats.insert(failure, 0);
+            }
             terminal::error(message);
         }
         Ok(exit)
     }
+
+    fn sum_up_failures(&mut self) {
+        for ((label, reason), repeats) in self.repeats.iter_mut().filter(|(_, own)| **own > 0) {
+            let cases = counted(std::mem::take(repeats), "more case");
+            terminal::error(format_args!("failed: {cases} on {label}: {reason}"));
+        }
+    }
 }
 
-pub fn answers(options: Options, context: &Context) -> Answers {
-    Runner::checker(options, Words::default(), context)
+/// Runs `work`, and saves the `journals`. If it is interrupted, they keep what is finished.
+pub fn saving<T>(journals: &[&Journal], work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let keep = || {
+        for (kept, journal) in Vec::from_iter(journals.iter().map(|own| (own.keep(), own))) {
+            let path = journal.path();
+            match kept {
+                Ok(true) => {}
+                Ok(false) => terminal::note(format_args!(
+                    "{} is still that of the earlier run",
+                    path.display()
+                )),
+                Err(error) => terminal::error(error),
+            }
+            if journal.can_be_resumed() && journal.has_rows() {
+                terminal::note("the same command with --resume finishes this run");
+            }
+        }
+    };
+    interrupt::keeping(keep, || {
+        let result = work()?;
+        journals.iter().try_for_each(|own| own.finish())?;
+        Ok(result)
+    })
 }
 
 fn first_mistake(

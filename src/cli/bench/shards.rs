@@ -11,6 +11,7 @@ use crate::analysis::measure::record::{Columns, Meta, Reader, Run, Status};
 use crate::analysis::measure::{Job, Method};
 use crate::cli::join::{self, OTHER_JOB, SplitJob};
 use crate::cli::{Context, Exit};
+use crate::output::table::{Format, TableWriter};
 use crate::system::files::{ProtectedInputs, is_stream};
 
 /// `jobs` are those of all the shards.
@@ -39,11 +40,13 @@ pub fn join(
     } else {
         Exit::Success
     };
-    let mut table = Vec::new();
-    columns.write(&run, &mut table)?;
+    let meta = joined_meta(args, &run);
+    let mut writer = TableWriter::new(Vec::new(), Format::Csv, &columns.names());
+    columns.write(run.into_entries(), &mut writer)?;
+    let table = writer.finish()?;
     if let Some(out) = args.out.as_deref().filter(|out| !is_stream(out)) {
         inputs.write(out, &table)?;
-        inputs.write(&Meta::path_beside(out), joined_meta(args, &run).json())?;
+        inputs.write(&Meta::path_beside(out), meta.json())?;
     }
     exit.remember();
     io::stdout().write_all(&table)?;

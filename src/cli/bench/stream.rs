@@ -31,10 +31,7 @@ impl Stream {
 
     pub fn push(&mut self, result: &JobResult) -> io::Result<()> {
         terminal::above_bars(|| {
-            for (workload, label, case) in result.entries() {
-                let mut rows = self.columns.rows(&workload, &label, &case).into_iter();
-                rows.try_for_each(|row| self.writer.push(row))?;
-            }
+            self.columns.write(result.entries(), &mut self.writer)?;
             self.writer.flush()
         })
     }

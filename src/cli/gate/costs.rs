@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 
 use super::builds::{NEW, OLD};
 use crate::analysis::gate::clock::{CONFIRMING_TIMINGS, plain_rise};
@@ -10,7 +10,8 @@ use crate::analysis::gate::highlights::Details;
 use crate::analysis::growth::{self, Resource};
 use crate::analysis::measure::record::{Measurement, Operation, Run, Status, Trial, Workload};
 use crate::analysis::measure::{
-    Answers, Cause, Implementation, Job, Method, Pipeline, Task, program_cases,
+    Answers, Cause, FEW_CHECKED_NODES, Implementation, Job, MOST_CHECKED_NODES, Method, Pipeline,
+    Task, program_cases,
 };
 use crate::batch::Input;
 use crate::cli::analyze::growing_grid::GrowingGrid;
@@ -27,10 +28,7 @@ pub struct Costs<'a> {
     pub run: Run,
     builds: &'a [Implementation; 2],
     tasks: BTreeMap<Workload, Task>,
-    /// Checks the answer to a case as well as it measures it.
-    thorough: Pipeline,
-    /// Checks it only on a small graph. Reading a large one takes longer than all the rest of a case.
-    quick: Pipeline,
+    pipeline: Pipeline,
     context: &'a Context,
 }
 
@@ -46,19 +44,11 @@ impl<'a> Costs<'a> {
         let programs = Vec::from_iter(builds.iter().filter_map(Implementation::as_program));
         let mut tasks = program_cases::for_programs(&programs, answers);
         tasks.extend(Task::of_inputs(own_inputs));
-        let pipeline = |is_thorough| {
-            let method = Method {
-                is_thorough,
-                ..Method::new(TIMINGS, None)
-            };
-            Pipeline::new(method, context.budget.clone())
-        };
         let mut costs = Costs {
             run: Run::default(),
             builds,
             tasks: BTreeMap::new(),
-            thorough: pipeline(true)?,
-            quick: pipeline(false)?,
+            pipeline: Pipeline::new(Method::new(TIMINGS, None), context.budget.clone())?,
             context,
         };
         let bar = terminal::progress_bar(tasks.len() as u64, "cases");
@@ -72,10 +62,11 @@ impl<'a> Costs<'a> {
                 confirmed += 1;
             }
             let is_endless = both[0].is_ok() && both[1].status == Status::Timeout;
-            for (label, case) in [OLD, NEW].into_iter().zip(both) {
-                let added = costs.run.add(workload.clone(), &label.into(), case);
-                added.map_err(|why| anyhow!(why))?;
-            }
+            let [old, new] = both;
+            costs.run.extend([
+                (workload.clone(), OLD.into(), old),
+                (workload.clone(), NEW.into(), new),
+            ])?;
             costs.tasks.insert(workload, task);
             if is_endless {
                 break;
@@ -87,7 +78,7 @@ impl<'a> Costs<'a> {
     /// `None` for an input that is not of the programs' course, and for a built-in case that cannot
     /// be measured in a program that reads all its input first.
     fn both(
-        &self,
+        &mut self,
         task: &Task,
         answers: &mut Answers,
     ) -> Result<Option<(Workload, [Measurement; 2])>> {
@@ -95,11 +86,12 @@ impl<'a> Costs<'a> {
         let is_silent = |trial: &Trial| {
             ![Operation::PrintGraph, Operation::Evaluate].contains(&trial.operation)
         };
-        let pipeline = match task {
-            Task::Trial(trial) if is_silent(trial) => &self.quick,
-            _ => &self.thorough,
+        // A graph that is printed only to be checked takes longer than all the rest of a case.
+        self.pipeline.method.most_checked_nodes = match task {
+            Task::Trial(trial) if is_silent(trial) => FEW_CHECKED_NODES,
+            _ => MOST_CHECKED_NODES,
         };
-        let results = pipeline.measure_next(&job, answers, &mut |_| ());
+        let results = self.pipeline.measure_next(&job, answers, &mut |_| ());
         let cases = Vec::from_iter(results.into_iter().flat_map(|result| result.cases));
         for stop in cases.iter().filter_map(|case| case.stop.as_ref()) {
             ensure!(
@@ -117,7 +109,12 @@ impl<'a> Costs<'a> {
     }
 
     /// Times a case again for as long as it looks plainly slower. Gives whether it stayed so.
-    fn confirm(&self, task: &Task, both: &mut [Measurement; 2], tolerance: f64) -> Result<bool> {
+    fn confirm(
+        &mut self,
+        task: &Task,
+        both: &mut [Measurement; 2],
+        tolerance: f64,
+    ) -> Result<bool> {
         let mut checked_already = Answers::new(Box::new(|_, _| None));
         while plain_rise(&both[0], &both[1], tolerance).is_some() {
             if both[1].samples.len() >= CONFIRMING_TIMINGS {

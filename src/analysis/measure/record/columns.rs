@@ -2,12 +2,12 @@
 
 use std::io::{self, Write};
 
-use super::digest::Digest;
 use super::measurement::{Extent, Kind, Measurement, Sample};
-use super::run::Run;
+use super::run::Entry;
 use super::work::{Counter, Unit};
 use super::workload::{Label, Subject, Workload};
-use crate::output::table::{Format, TableWriter, Value};
+use crate::output::table::{TableWriter, Value};
+use crate::system::files::Checksum;
 
 /// What the rows of a file may hold, which decides its columns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,26 +143,23 @@ impl Columns {
         self.0.iter().map(|column| column.name).collect()
     }
 
-    /// A row for each sample of a case, or one for its status if it has none.
-    pub fn rows(&self, workload: &Workload, label: &Label, case: &Measurement) -> Vec<Vec<Value>> {
-        let row = |place| Row {
-            workload,
-            label,
-            case,
-            place,
-        };
-        let places = 0..case.samples.len().max(1);
-        places.map(|place| self.cells(row(place))).collect()
-    }
-
-    /// The whole run as CSV.
-    pub fn write(&self, run: &Run, out: impl Write) -> io::Result<()> {
-        let mut writer = TableWriter::new(out, Format::Csv, &self.names());
-        for (workload, label, case) in run.cases() {
-            let mut rows = self.rows(workload, label, case).into_iter();
-            rows.try_for_each(|row| writer.push(row))?;
+    /// Writes a row for each sample of a case, or one for its status if it has none.
+    pub fn write(
+        &self,
+        entries: impl Iterator<Item = Entry>,
+        writer: &mut TableWriter<impl Write>,
+    ) -> io::Result<()> {
+        for (workload, label, case) in entries {
+            for place in 0..case.samples.len().max(1) {
+                writer.push(self.cells(Row {
+                    workload: &workload,
+                    label: &label,
+                    case: &case,
+                    place,
+                }))?;
+            }
         }
-        writer.finish().map(drop)
+        Ok(())
     }
 
     fn cells(&self, row: Row) -> Vec<Value> {
@@ -218,6 +215,6 @@ fn word(variant: Option<impl Into<&'static str>>) -> Value {
     variant.map(Into::<&str>::into).into()
 }
 
-fn hash(digest: Option<Digest>) -> Value {
+fn hash(digest: Option<Checksum>) -> Value {
     digest.map(|digest| digest.to_string()).into()
 }

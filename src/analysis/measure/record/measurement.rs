@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use strum::{IntoStaticStr, VariantArray};
 
-use super::digest::Digest;
 use super::estimate::Estimate;
 use super::profile::Profile;
 use super::work::{Counter, Counters, Work};
+use crate::system::files::Checksum;
 
 /// Tables, gates and claims read its cost only through [`time`](Self::time), [`work`](Self::work)
 /// and [`memory`](Self::memory), so they cannot disagree.
@@ -18,9 +18,9 @@ pub struct Measurement {
     /// Why the status is not `ok`. Files before version 0.4 do not say.
     pub reason: Option<Arc<str>>,
     /// Of the commands of a user's input, without its comments and spacing.
-    pub input_hash: Option<Digest>,
+    pub input_hash: Option<Checksum>,
     /// Of the files that ran the case: the user's program, or `noughts` itself.
-    pub program_hash: Option<Digest>,
+    pub program_hash: Option<Checksum>,
     /// The graph that the command found.
     pub before: Option<Extent>,
     /// The graph that it left.
@@ -228,7 +228,7 @@ impl Measurement {
 
     /// Whether the two are known to be of different inputs that had one name.
     pub fn is_of_other_input(&self, other: &Measurement) -> bool {
-        Digest::differ(self.input_hash, other.input_hash)
+        Checksum::differ(self.input_hash, other.input_hash)
     }
 
     /// The graph that the cost depends on: the one that was left, or else the one that was dropped.

@@ -55,7 +55,8 @@ pub struct Progress {
     pub of: usize,
     /// How many of those had a case that failed.
     pub failed: usize,
-    /// The same for two runs that measure the same things in the same way.
+    /// The same for two runs that measure the same things in the same way, and have finished the
+    /// same inputs.
     pub fingerprint: u32,
 }
 

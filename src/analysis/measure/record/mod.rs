@@ -1,7 +1,6 @@
 //! The one record of a measurement, and the CSV file that stores it.
 
 mod columns;
-mod digest;
 mod estimate;
 mod measurement;
 mod meta;
@@ -14,7 +13,6 @@ mod work;
 mod workload;
 
 pub use columns::{Columns, Contents};
-pub use digest::Digest;
 pub use estimate::{Estimate, RUN_ERROR, USUAL_SAMPLES};
 pub use measurement::{
     Checked, CheckedOn, Extent, Kind, Measurement, ProgramCounts, Sample, Scope, Status,
@@ -22,7 +20,7 @@ pub use measurement::{
 pub use meta::{Meta, Progress, Survey, threading};
 pub use profile::Profile;
 pub use read::{Reader, csv_files, holds_measurements};
-pub use run::{Cases, Run};
+pub use run::{Cases, Entry, Run};
 pub use single_command::{Flags, Operation, Trial};
 pub use work::{Counter, Counters, Unit, Work};
 pub use workload::{Choices, InputName, Label, Step, Subject, WholeGame, Workload};

@@ -7,7 +7,6 @@ use strum::VariantArray;
 use walkdir::WalkDir;
 
 use super::columns;
-use super::digest::Digest;
 use super::measurement::{Extent, Kind, KindName, Measurement, ProgramCounts, Sample, Status};
 use super::meta::Meta;
 use super::migrate::OldFile;
@@ -17,7 +16,7 @@ use super::single_command::{Flags, Trial};
 use super::work::{Counter, Counters, Unit, Work};
 use super::workload::{Choices, InputName, Label, Step, Subject, WholeGame, Workload};
 use crate::output::table::read::{Row, Sheet};
-use crate::system::files::visible;
+use crate::system::files::{Checksum, visible};
 
 /// The columns of every file. The others are needed only by the rows that they apply to.
 const REQUIRED: [&str; 5] = ["command", "storage", "sample", "status", "time_ns"];
@@ -102,7 +101,8 @@ impl Reader {
         }
         if let Some(progress) = meta.as_ref().and_then(|meta| meta.partial) {
             self.warnings.push(format!(
-                "{} is from a run that was interrupted after {} of {} workloads; bench --resume finishes it",
+                "{} is from a run that was interrupted after {} of {} workloads; \
+                 repeat its command, with --resume if that is bench",
                 sheet.path().display(),
                 progress.finished,
                 progress.of
@@ -268,7 +268,7 @@ fn needed_text<'a>(row: &'a Row, column: &str) -> Result<&'a str> {
     text(row, column).ok_or_else(|| row.error(&format!("`{column}` is empty")))
 }
 
-fn digest(row: &Row, column: &str) -> Result<Option<Digest>> {
+fn digest(row: &Row, column: &str) -> Result<Option<Checksum>> {
     match text(row, column).map(str::parse).transpose() {
         Ok(digest) => Ok(digest),
         Err(()) => bail!(

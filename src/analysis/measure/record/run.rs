@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Error, Result, ensure};
 
-use super::digest::Digest;
 use super::measurement::{Kind, Measurement};
 use super::meta::Meta;
 use super::workload::{Label, Workload};
+use crate::system::files::Checksum;
+
+/// One case, as a file holds it.
+pub type Entry = (Workload, Label, Measurement);
 
 /// The cases of one workload.
 pub type Cases = Vec<(Label, Measurement)>;
@@ -20,7 +23,7 @@ pub struct Run {
     /// Of each file that has one.
     pub metas: Vec<Meta>,
     /// The build of each program.
-    builds: BTreeMap<Label, Digest>,
+    builds: BTreeMap<Label, Checksum>,
 }
 
 impl Run {
@@ -76,6 +79,20 @@ impl Run {
         }
     }
 
+    /// For cases that were measured together, and so are of one run.
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = Entry>) -> Result<()> {
+        for (workload, label, case) in entries {
+            self.add(workload, &label, case).map_err(Error::msg)?;
+        }
+        Ok(())
+    }
+
+    pub fn into_entries(self) -> impl Iterator<Item = Entry> {
+        self.workloads.into_iter().flat_map(|(workload, cases)| {
+            (cases.into_iter()).map(move |(label, case)| (workload.clone(), label, case))
+        })
+    }
+
     /// Fails if the files are some of the shards of a run, and not all.
     pub fn ensure_all_shards(&self) -> Result<()> {
         let shards: BTreeSet<_> = self.metas.iter().filter_map(|meta| meta.shard).collect();
@@ -93,7 +110,7 @@ impl Run {
 
 /// Takes another row of a case into the `earlier` ones, if it is of the same build.
 fn pool(earlier: &mut Measurement, row: Measurement) -> Result<(), String> {
-    if Digest::differ(earlier.program_hash, row.program_hash) {
+    if Checksum::differ(earlier.program_hash, row.program_hash) {
         return Err("an earlier row of this case is of another build".into());
     }
     // Without hashes, only the counts can tell two builds apart.
