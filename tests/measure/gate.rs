@@ -133,6 +133,9 @@ fn a_feature_that_both_builds_lack_is_mentioned_and_passes() {
     let summary = gate(&hw8(), &changed(&hw8(), "char mark;", strict), 0);
     assert!(summary.starts_with("Passed: no regression"), "{summary}");
     assert!(summary.contains("`tokens`"), "{summary}");
+    // Some inputs of the topic `evaluate` are merged.
+    assert!(summary.contains("`merge`"), "{summary}");
+    assert!(!summary.contains("Both builds fail"), "{summary}");
 }
 
 #[test]

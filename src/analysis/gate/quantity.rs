@@ -6,17 +6,26 @@ use crate::analysis::measure::record::{Checked, Counter, Kind, Measurement, Unit
 use crate::output::table::grouped;
 use crate::output::units;
 
-/// In the order in which a table prefers to show them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// In the order in which a table prefers to show them. It displays as its column in a file of
+/// measurements.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Quantity {
+    #[strum(to_string = "{0}")]
     Work(Unit),
     /// A storage is judged by each of its counters, since their sum could hide one of them.
+    #[strum(to_string = "{0}")]
     Counter(Counter),
+    #[strum(to_string = "peak_heap_bytes")]
     Memory,
+    #[strum(to_string = "leaked_bytes")]
     Leak,
+    #[strum(to_string = "time_ns")]
     Time,
     /// These two are of a whole process. They are judged only where nothing is counted.
+    #[strum(to_string = "cpu_ns")]
     ProcessorTime,
+    #[strum(to_string = "peak_rss_bytes")]
     ResidentMemory,
     Nodes,
     Links,
@@ -98,25 +107,6 @@ impl Quantity {
         }
     }
 
-    /// Its column in a file of measurements.
-    pub fn name(self) -> String {
-        match self {
-            Self::Work(unit) => return unit.to_string(),
-            Self::Counter(counter) => counter.name(),
-            Self::Memory => Counter::PeakHeapBytes.name(),
-            Self::Leak => "leaked_bytes",
-            Self::Time => "time_ns",
-            Self::ProcessorTime => "cpu_ns",
-            Self::ResidentMemory => "peak_rss_bytes",
-            Self::Nodes => "nodes",
-            Self::Links => "links",
-            Self::PeakNodes => "peak_nodes",
-            Self::PeakLinks => "peak_links",
-            Self::Ok => "ok",
-        }
-        .into()
-    }
-
     /// Its name for people.
     pub fn title(self) -> String {
         match self {
@@ -126,7 +116,7 @@ impl Quantity {
             Self::ProcessorTime => "processor time".into(),
             Self::ResidentMemory => "resident memory".into(),
             Self::Work(unit) => format!("work in {unit}"),
-            _ => self.name(),
+            _ => self.to_string(),
         }
     }
 

@@ -125,7 +125,7 @@ pub fn changes_as_data(changes: &[Change], policy: Policy) -> Table {
             interval.map(|ratio| Value::Decimal(ratio.high(), 3)),
         ];
         let figures = row![
-            judged.map(|judged| judged.quantity.name()),
+            judged.map(|judged| judged.quantity.to_string()),
             whole(judged.map(|judged| judged.old)),
             whole(judged.map(|judged| judged.new)),
         ];
@@ -223,7 +223,7 @@ pub fn steps(entries: &[Entry], timelines: &[Timeline], is_for_people: bool) -> 
             [case, movement_cells(Some(step.movement)), row![kind]].concat()
         } else {
             let figures = row![
-                quantity.name(),
+                quantity.to_string(),
                 entry.name.as_str(),
                 entry.commit.as_deref(),
                 whole(Some(old)),

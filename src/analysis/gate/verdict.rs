@@ -100,7 +100,7 @@ impl fmt::Display for Obstacle {
             Self::Unfinished(_) => "it fails",
             Self::OldRunIsPartial => "the old run is not complete",
             Self::NoCounters => "no counters in common",
-            Self::Lost(quantity) => return write!(f, "{} is no longer counted", quantity.name()),
+            Self::Lost(quantity) => return write!(f, "{quantity} is no longer counted"),
             Self::Unchecked => "its answers are no longer checked",
             Self::OneSample => "only one sample",
             Self::Noise => "too noisy to rule out twice the time",

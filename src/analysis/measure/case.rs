@@ -1,4 +1,4 @@
-//! One case while it is being measured: one workload on one implementation and number of threads.
+//! One case, while it is measured and afterwards: one workload on one implementation and number of threads.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,7 +10,6 @@ use super::job::Implementation;
 use super::plan::Plan;
 use super::program::{self, Counted, UserProgram};
 use super::record::{Kind, Label, Measurement, ProgramCounts, Scope, Work, Workload};
-use super::results::CaseResult;
 use super::stop::Stop;
 use super::storage::{OnStorage, Tally};
 use super::timing::Timing;
@@ -25,6 +24,7 @@ const WARMING_PASS: Duration = Duration::from_millis(20);
 
 #[derive(Clone)]
 pub struct Case {
+    pub workload: Workload,
     pub label: Label,
     /// How it is run, or why it no longer is.
     pub runner: Result<Runner, Stop>,
@@ -57,8 +57,13 @@ pub enum Runner {
 
 impl Case {
     /// A case that has not started.
-    pub fn new(implementation: &Implementation, runner: Result<Runner, Stop>) -> Self {
+    pub fn new(
+        workload: Workload,
+        implementation: &Implementation,
+        runner: Result<Runner, Stop>,
+    ) -> Self {
         Case {
+            workload,
             label: implementation.label(),
             runner,
             pool: None,
@@ -76,16 +81,19 @@ impl Case {
         self.runner.is_ok()
     }
 
-    /// The same case on the threads of `pool`.
-    pub fn on(&self, pool: &Arc<ThreadPool>) -> Case {
-        Case {
-            pool: Some(pool.clone()),
-            ..self.clone()
-        }
+    pub fn stop(&self) -> Option<&Stop> {
+        self.runner.as_ref().err()
     }
 
-    pub fn threads(&self) -> Option<usize> {
-        Some(self.pool.as_ref()?.current_num_threads())
+    pub fn name(&self) -> String {
+        format!("{} on {}", self.workload, self.label)
+    }
+
+    /// The same case on the threads of `pool`.
+    pub fn on(mut self, pool: &Arc<ThreadPool>) -> Case {
+        self.workload.threads = Some(pool.current_num_threads() as u64);
+        self.pool = Some(pool.clone());
+        self
     }
 
     /// The whole and each part.
@@ -215,7 +223,7 @@ impl Case {
             Runner::Program(own) => {
                 // A program without threads is steadiest on one core, and one with threads is
                 // fastest on all. It gets both in turn, and the sample keeps the faster.
-                let mut program = own.on_threads(self.threads());
+                let mut program = own.on_threads(self.workload.threads);
                 if self.timings % 2 == 1 {
                     program = program.on_one_core();
                 }
@@ -236,8 +244,8 @@ impl Case {
     }
 
     /// A case that stopped keeps the size of its graph, if it got that far.
-    pub fn into_result(mut self, workload: Workload, input_hash: Option<Checksum>) -> CaseResult {
-        let stop = self.runner.as_ref().err().cloned();
+    pub fn close(&mut self, input_hash: Option<Checksum>) {
+        let stop = self.stop().cloned();
         for measurement in self.measurements() {
             measurement.input_hash = input_hash;
             if let Some(stop) = &stop {
@@ -245,14 +253,6 @@ impl Case {
                 measurement.reason = Some(stop.reason.as_str().into());
                 measurement.samples.clear();
             }
-        }
-        CaseResult {
-            workload,
-            margin: self.margin(),
-            label: self.label,
-            whole: self.whole,
-            parts: self.parts,
-            stop,
         }
     }
 }

@@ -102,20 +102,15 @@ impl Job {
 impl Task {
     /// Each input under its NAME, unless another has the same one.
     pub fn of_inputs(inputs: Vec<Input>) -> Vec<Task> {
-        let name = |input: &Input| {
-            let parts = input.name.iter().map(|part| part.to_string_lossy());
-            printable(&Vec::from_iter(parts).join("/")).into_owned()
+        let path_and_name = |input: &Input| {
+            let parts = Vec::from_iter(input.name.iter().map(|part| part.to_string_lossy()));
+            (input.label(), printable(&parts.join("/")).into_owned())
         };
-        let mut bearers: HashMap<String, usize> = HashMap::new();
-        for input in &inputs {
-            *bearers.entry(name(input)).or_default() += 1;
-        }
-        let task = |input: Input| {
-            let unshared = Some(name(&input)).filter(|name| bearers[name] == 1);
-            let name = InputName::new(&input.label(), unshared.as_deref());
-            Task::Input(input, name)
-        };
-        inputs.into_iter().map(task).collect()
+        let names = InputName::distinct(&Vec::from_iter(inputs.iter().map(path_and_name)));
+        let named = inputs.into_iter().zip(names);
+        named
+            .map(|(input, name)| Task::Input(input, name))
+            .collect()
     }
 
     pub fn text(name: &str, text: &str) -> Task {

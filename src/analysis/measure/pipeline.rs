@@ -73,21 +73,23 @@ impl Pipeline {
             }
         }
         group.measure(on_sample);
-        let started = group.jobs.into_par_iter().zip(jobs);
-        started.map(|(own, job)| self.finish(job, own)).collect()
+        let jobs = group.jobs.into_par_iter();
+        jobs.map(|job| self.finish(job)).collect()
     }
 
     /// Makes the job's plan, and starts each of its cases.
     fn start(&self, job: &Job, answers: &mut Answers) -> StartedJob {
         let mut started = StartedJob::default();
         if let Err(stop) = self.try_start(job, answers, &mut started) {
-            let stopped = |own| Case::new(own, Err(stop.clone()));
+            let stopped = |own| Case::new(self.workload(job), own, Err(stop.clone()));
             started.cases = job.implementations.iter().map(stopped).collect();
         }
         if !self.pools.is_empty() {
             let cases = std::mem::take(&mut started.cases);
             for pool in &self.pools {
-                started.cases.extend(cases.iter().map(|case| case.on(pool)));
+                started
+                    .cases
+                    .extend(cases.iter().map(|case| case.clone().on(pool)));
             }
         }
         started
@@ -116,9 +118,10 @@ impl Pipeline {
             if program.is_some_and(|program| answers.is_of_other_course(program, plan)) {
                 continue;
             }
-            let mut case = Case::new(implementation, self.runner(implementation, plan));
+            let runner = self.runner(implementation, plan);
+            let mut case = Case::new(self.workload(job), implementation, runner);
             match program.filter(|_| case.is_running()) {
-                Some(_) => self.start_program(&mut case, job, plan, &reference, answers),
+                Some(_) => self.start_program(&mut case, plan, &reference, answers),
                 None => self.start_built_in(&mut case, plan),
             }
             started.cases.push(case);
@@ -173,7 +176,6 @@ impl Pipeline {
     fn start_program(
         &self,
         case: &mut Case,
-        job: &Job,
         plan: &Plan,
         reference: &Result<Vec<Tally>, Stop>,
         answers: &mut Answers,
@@ -189,7 +191,7 @@ impl Pipeline {
             Ok(())
         });
         if case.is_running() {
-            let name = job.task.subject().to_string();
+            let name = case.workload.subject.to_string();
             let nodes = case.whole.peak.map_or(0, |peak| peak.nodes);
             let is_small = plan.printed_nodes(nodes) <= self.method.most_checked_nodes;
             let (checked, checked_on) = answers.check(&own.program, plan, &name, is_small);
@@ -252,28 +254,27 @@ impl Pipeline {
         )))
     }
 
-    fn finish(&self, job: &Job, mut started: StartedJob) -> JobResult {
-        let plan = started.plan.as_ref();
-        if let Some(plan) = plan {
-            started.cases.par_iter_mut().for_each(|case| {
-                if let Err(stop) = self.count(plan, case) {
-                    case.runner = Err(stop);
-                }
-            });
+    fn workload(&self, job: &Job) -> Workload {
+        Workload {
+            subject: job.task.subject(),
+            choices: Choices::of(self.method.options.settings),
+            threads: None,
         }
+    }
+
+    fn finish(&self, mut started: StartedJob) -> JobResult {
+        let plan = started.plan.as_ref();
         let input_hash = plan.and_then(Plan::input_hash);
-        let result = |case: Case| {
-            let workload = Workload {
-                subject: job.task.subject(),
-                choices: Choices::of(self.method.options.settings),
-                threads: case.threads().map(|threads| threads as u64),
-            };
-            case.into_result(workload, input_hash)
-        };
+        started.cases.par_iter_mut().for_each(|case| {
+            if let Some(Err(stop)) = plan.map(|plan| self.count(plan, case)) {
+                case.runner = Err(stop);
+            }
+            case.close(input_hash);
+        });
         let by_command = plan.filter(|_| self.method.by_command);
         JobResult {
             steps: by_command.map_or(Vec::new(), Plan::steps),
-            cases: started.cases.into_iter().map(result).collect(),
+            cases: started.cases,
             input_hash,
         }
     }
@@ -295,7 +296,7 @@ impl Pipeline {
         let limits = valgrind.limits(case.last_pass);
         let work = match runner {
             Runner::Program(own) => {
-                let program = own.on_threads(case.threads());
+                let program = own.on_threads(case.workload.threads);
                 let scope = case.whole.scope();
                 let with_heap = self.method.with_heap;
                 case.record(valgrind.program(&program, plan, scope, with_heap, limits)?);

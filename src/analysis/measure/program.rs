@@ -102,7 +102,7 @@ impl UserProgram {
     }
 
     /// A program is told its threads in the variables that rayon and OpenMP read.
-    pub fn on_threads(&self, threads: Option<usize>) -> Program {
+    pub fn on_threads(&self, threads: Option<u64>) -> Program {
         let program = self.program.clone();
         match threads {
             Some(threads) => program

@@ -1,32 +1,15 @@
 //! What came of one job.
 
-use super::record::{Entry, Label, Measurement, Status, Step, Subject, Workload};
-use super::stop::Stop;
+use super::case::Case;
+use super::record::{Entry, Status, Step, Subject, Workload};
 use crate::system::files::Checksum;
 
 pub struct JobResult {
     /// None if the job's file holds nothing to run.
-    pub cases: Vec<CaseResult>,
+    pub cases: Vec<Case>,
     /// The commands of an input, if they were measured apart.
     pub steps: Vec<Step>,
     pub input_hash: Option<Checksum>,
-}
-
-pub struct CaseResult {
-    pub workload: Workload,
-    pub label: Label,
-    pub whole: Measurement,
-    /// One for each step, unless the case stopped before they were counted.
-    pub parts: Vec<Measurement>,
-    pub stop: Option<Stop>,
-    /// The widest margin among its times that matter.
-    pub margin: Option<f64>,
-}
-
-impl CaseResult {
-    pub fn name(&self) -> String {
-        format!("{} on {}", self.workload, self.label)
-    }
 }
 
 impl JobResult {
@@ -35,7 +18,7 @@ impl JobResult {
     }
 
     pub fn wholes(&self) -> impl Iterator<Item = Entry> {
-        let entry = |case: &CaseResult| {
+        let entry = |case: &Case| {
             (
                 case.workload.clone(),
                 case.label.clone(),

@@ -9,13 +9,13 @@ use super::Analysis;
 use super::inputs::RunInputs;
 use crate::analysis::growth::claims::Claims;
 use crate::analysis::measure::record::{Operation, Survey, Trial};
-use crate::analysis::measure::{Implementation, Job, Method};
+use crate::analysis::measure::{Implementation, Job, Method, Plan};
 use crate::batch::{self, Input};
 use crate::cli::{bench, sweep, terminal};
-use crate::engine::graph::{StorageKind, forecast};
 use crate::game::{Board, Movement, Variant};
 use crate::output::table::Format;
 use crate::script::Options;
+use crate::script::hw8::Settings;
 
 const SAMPLES_FOLDER: &str = "samples";
 const SWEEPS_FILE: &str = "sweep.csv";
@@ -133,15 +133,12 @@ fn games(full: bool) -> Result<Vec<(Variant, Option<usize>)>> {
 }
 
 fn is_quick(trial: &Trial) -> bool {
-    let links = Board::square(trial.n as usize).map(|board| {
-        let variant = Variant {
-            merged: trial.flags.merged,
-            tokens: trial.flags.tokens.map(|tokens| tokens as usize),
-            ..Variant::new(board)
-        };
-        forecast(&variant, 0, trial.d, StorageKind::default()).links
-    });
+    let settings = Settings::default();
+    let has_few_links = |plan: Plan| {
+        let largest = plan.largest_graph(settings);
+        largest.is_some_and(|graph| graph.links <= QUICK_LINKS)
+    };
     trial.operation == Operation::CreateGraph
         && trial.played == 0
-        && links.is_ok_and(|links| links <= QUICK_LINKS)
+        && Plan::for_trial(*trial, settings).is_ok_and(has_few_links)
 }

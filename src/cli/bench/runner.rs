@@ -124,7 +124,7 @@ impl Runner {
             return Vec::new();
         };
         (result.cases.iter())
-            .filter_map(|case| Some((case.name(), case.margin?)))
+            .filter_map(|case| Some((case.name(), case.margin()?)))
             .filter(|(_, margin)| *margin > precision.margin)
             .collect()
     }
@@ -158,7 +158,7 @@ impl Runner {
     fn announce(&mut self, result: &JobResult) -> Result<Exit> {
         let mut exit = Exit::Success;
         for case in &result.cases {
-            let Some(stop) = &case.stop else { continue };
+            let Some(stop) = case.stop() else { continue };
             let message = format!("{}: {}: {}", stop.status.name(), case.name(), stop.reason);
             if stop.status != Status::Failed {
                 if !self.is_quiet {

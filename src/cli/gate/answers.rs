@@ -14,7 +14,8 @@ use crate::cli::{Context, Exit, terminal};
 use crate::judge::cases::Topic;
 use crate::judge::check::{Candidate, CaseResult, Judge, Question, Suite, Verdict, Words};
 use crate::output::units::counted;
-use crate::script::Options;
+use crate::script::hw8::Command;
+use crate::script::{Content, Options};
 use crate::system::files::ScratchFolder;
 use crate::system::process::{Limits, Program};
 
@@ -116,15 +117,34 @@ fn print_the_same(candidates: &[Candidate], input: &Input, context: &Context) ->
         memory_bytes: context.budget.memory(),
     };
     let output = |candidate: &Candidate| {
-        let question = Question::parse(&fs::read(&input.path).ok()?, None).ok()?;
-        Some(
-            candidate
-                .run(question.stdin.as_bytes(), limits)
-                .ok()?
-                .stdout,
-        )
+        let finished = candidate.run(question(input)?.stdin.as_bytes(), limits);
+        Some(finished.ok()?.stdout)
     };
     output(&candidates[0]).is_some_and(|old| Some(old) == output(&candidates[1]))
+}
+
+fn question(input: &Input) -> Option<Question> {
+    Question::parse(&fs::read(&input.path).ok()?, None).ok()
+}
+
+/// Whether neither build has most of its inputs right.
+fn is_lacked(topic: Topic, topics: &BTreeMap<&str, Vec<Both>>) -> bool {
+    topics.get(topic.name()).is_some_and(|cases| {
+        let failing = cases.iter().filter(|both| both.fail());
+        2 * failing.count() > cases.len()
+    })
+}
+
+/// Whether it has a command of one of these `topics`.
+fn needs_any(input: &Input, topics: &[Topic]) -> bool {
+    let Some(Content::Hw8(commands)) = question(input).map(|own| own.content) else {
+        return false;
+    };
+    commands.iter().any(|(_, command)| match command {
+        Command::Merge => topics.contains(&Topic::Merge),
+        Command::MaximumTokens(_) => topics.contains(&Topic::Tokens),
+        _ => false,
+    })
 }
 
 fn topic_of<'a>(input: &'a Input, folder: &Path) -> &'a str {
@@ -139,10 +159,9 @@ fn conclude(topics: &BTreeMap<&str, Vec<Both>>, summary: &mut Summary) -> Checke
     let mut old_faults = Vec::new();
     let mut repaired = 0;
     let mut inputs = 0;
+    let lacked = Vec::from_iter(OPTIONAL.into_iter().filter(|own| is_lacked(*own, topics)));
     for (&topic, cases) in topics {
-        let failing = cases.iter().filter(|both| both.fail());
-        let is_optional = OPTIONAL.iter().any(|own| own.name() == topic);
-        if is_optional && 2 * failing.count() > cases.len() {
+        if lacked.iter().any(|own| own.name() == topic) {
             let note = format!("Neither build has the topic `{topic}` right, so it is not judged.");
             summary.notes.push(note);
             continue;
@@ -156,7 +175,8 @@ fn conclude(topics: &BTreeMap<&str, Vec<Both>>, summary: &mut Summary) -> Checke
                 unjudged.push(both.new);
                 TestResult::NotJudged
             } else if both.fail() {
-                old_faults.push(both.new);
+                // A topic that is lacked has its own note.
+                old_faults.extend(Some(both.new).filter(|row| !needs_any(row.input, &lacked)));
                 TestResult::Skipped
             } else {
                 let fault = both.new.finding.name();
@@ -244,11 +264,10 @@ fn item<'a>(rows: &[&'a CaseResult<'a>]) -> Option<Item> {
 }
 
 fn about(row: &CaseResult) -> Item {
-    let bytes = fs::read(&row.input.path).unwrap_or_default();
     Item {
         title: String::new(),
         facts: vec![row.finding.message.clone()],
         quotation: row.finding.detail.clone(),
-        input: Question::parse(&bytes, None).ok().map(|own| own.stdin),
+        input: question(row.input).map(|own| own.stdin),
     }
 }

@@ -93,7 +93,7 @@ impl<'a> Costs<'a> {
         };
         let results = self.pipeline.measure_next(&job, answers, &mut |_| ());
         let cases = Vec::from_iter(results.into_iter().flat_map(|result| result.cases));
-        for stop in cases.iter().filter_map(|case| case.stop.as_ref()) {
+        for stop in cases.iter().filter_map(|case| case.stop()) {
             ensure!(
                 stop.cause == Cause::Case,
                 "{}: {}",

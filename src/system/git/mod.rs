@@ -37,6 +37,13 @@ impl Repository {
         answer.is_ok_and(|answer| answer == "true")
     }
 
+    /// The commit that is checked out, and whether a tracked file differs from it.
+    pub fn head(&self) -> Result<(String, bool)> {
+        let commit = self.ask(&["rev-parse", "--verify", "HEAD"])?;
+        let changes = self.ask(&["status", "--porcelain", "--untracked-files=no"])?;
+        Ok((commit, !changes.is_empty()))
+    }
+
     fn git(&self) -> Command {
         git_in(&self.top)
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::measurement::{Extent, Kind, Measurement, Sample};
+use super::measurement::{Extent, Kind, KindName, Measurement, Sample};
 use super::run::Entry;
 use super::work::{Counter, Unit};
 use super::workload::{Label, Subject, Workload};
@@ -112,7 +112,7 @@ const COLUMNS: &[Column] = {
         column("checked_on", &[Programs], Text(|row| word(row.case.program().and_then(|own| own.checked_on)))),
         column("scope", &[Programs], Text(|row| word(row.case.program().map(|own| own.scope)))),
         column("name", &[Inputs], Text(|row| row.subject().input().map(|input| input.name()).into())),
-        column("kind", ALL, Text(|row| word(Some(row.case.kind.name())))),
+        column("kind", ALL, Text(|row| word(Some(KindName::from(&row.case.kind))))),
         column("input_hash", &[Inputs], Text(|row| hash(row.case.input_hash))),
         column("program_hash", ALL, Text(|row| hash(row.case.program_hash))),
         column("reason", ALL, Text(|row| row.case.reason.as_deref().into())),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use strum::{IntoStaticStr, VariantArray};
+use strum::{EnumDiscriminants, IntoStaticStr, VariantArray};
 
 use super::estimate::Estimate;
 use super::profile::Profile;
@@ -102,8 +102,10 @@ pub enum CheckedOn {
     Case,
 }
 
-/// What ran a case, with the counts that such a thing has.
-#[derive(Clone, Debug, PartialEq)]
+/// What ran a case, with the counts that such a thing has. The `kind` column holds its `KindName`.
+#[derive(Clone, Debug, PartialEq, EnumDiscriminants)]
+#[strum_discriminants(name(KindName), derive(IntoStaticStr, VariantArray))]
+#[strum_discriminants(strum(serialize_all = "snake_case"))]
 pub enum Kind {
     Storage {
         counters: Counters,
@@ -244,24 +246,5 @@ impl Measurement {
         let mut graphs = [self.before, self.peak].into_iter().flatten();
         let is_storage = matches!(self.kind, Kind::Storage { .. });
         is_input && is_storage && graphs.all(|size| size.nodes == 0)
-    }
-}
-
-/// A [`Kind`] as the `kind` column names it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr, VariantArray)]
-#[strum(serialize_all = "snake_case")]
-pub(super) enum KindName {
-    Storage,
-    Engine,
-    Program,
-}
-
-impl Kind {
-    pub(super) fn name(&self) -> KindName {
-        match self {
-            Kind::Storage { .. } => KindName::Storage,
-            Kind::Engine { .. } => KindName::Engine,
-            Kind::Program(_) => KindName::Program,
-        }
     }
 }

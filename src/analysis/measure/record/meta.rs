@@ -2,12 +2,12 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use crate::engine::graph::StorageKind;
+use crate::system::git::Repository;
 
 const LARGEST_FILE: u64 = 1 << 20;
 
@@ -88,8 +88,8 @@ impl Survey {
 impl Meta {
     /// This process, now, with a pool of `threads`.
     pub fn current(threads: usize) -> Meta {
-        let commit = git(&["rev-parse", "--verify", "HEAD"]);
-        let changes = |_| git(&["status", "--porcelain", "--untracked-files=no"]);
+        let repository = Repository::around(Path::new("."));
+        let (commit, dirty) = repository.and_then(|own| own.head()).ok().unzip();
         let arguments = std::env::args_os().skip(1);
         Meta {
             version: env!("CARGO_PKG_VERSION").into(),
@@ -106,10 +106,7 @@ impl Meta {
             arguments: (arguments.map(|argument| argument.to_string_lossy().into_owned()))
                 .collect(),
             date: Some(humantime::format_rfc3339_millis(SystemTime::now()).to_string()),
-            dirty: commit
-                .as_ref()
-                .and_then(changes)
-                .map(|changes| !changes.is_empty()),
+            dirty,
             commit,
             ..Meta::default()
         }
@@ -155,17 +152,6 @@ fn processor() -> Option<String> {
     let mut system = sysinfo::System::new().ok()?;
     system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
     Some(system.cpus().first()?.brand().trim().to_owned())
-}
-
-fn git(arguments: &[&str]) -> Option<String> {
-    let mut git = Command::new("git");
-    let output = (git
-        .arg("--no-optional-locks")
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output())
-    .ok()?;
-    (output.status.success()).then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
 }
 
 #[cfg(test)]

@@ -19,7 +19,7 @@ pub struct OldFile {
 
 struct OldInput {
     /// Version 0.1 stored only the path.
-    name: String,
+    name: InputName,
     /// No version stored how many inputs one of a sample stands for.
     weight: f64,
 }
@@ -39,11 +39,11 @@ impl OldFile {
         paths.dedup();
         let arguments = meta.map_or(&[][..], |meta| &meta.arguments);
         let survey = meta.and_then(|meta| meta.survey.as_ref());
-        let input = |(place, (path, name)): (usize, (&String, String))| {
+        let input = |(place, name): (usize, InputName)| {
             let weight = survey.map_or(1.0, |survey| weight(survey, place, paths.len()));
-            (path.clone(), OldInput { name, weight })
+            (name.path.to_string(), OldInput { name, weight })
         };
-        let named = paths.iter().zip(names(&paths, arguments));
+        let named = names(&paths, arguments).into_iter();
         Some(OldFile {
             inputs: named.enumerate().map(input).collect(),
         })
@@ -72,7 +72,7 @@ impl OldFile {
             && let Some(old) = self.inputs.get(&*input.path)
         {
             if row.text("name").is_empty() {
-                *input = InputName::new(&input.path, Some(&old.name));
+                *input = old.name.clone();
             }
             case.weight = old.weight;
         }
@@ -112,8 +112,8 @@ fn weight(survey: &Survey, place: usize, timed: usize) -> f64 {
 }
 
 /// The NAME of each path: what is below the argument that found it, or without the arguments, below
-/// the folder that all the paths share. A path whose NAME is shared stands for itself.
-fn names(paths: &[String], arguments: &[String]) -> Vec<String> {
+/// the folder that all the paths share.
+fn names(paths: &[String], arguments: &[String]) -> Vec<InputName> {
     let slashed: Vec<String> = paths.iter().map(|path| path.replace('\\', "/")).collect();
     let holds_all = |folder: &&Path| slashed.iter().all(|path| is_below(path, folder));
     let first = slashed.first().map(Path::new);
@@ -128,16 +128,8 @@ fn names(paths: &[String], arguments: &[String]) -> Vec<String> {
         let below = below.unwrap_or(Path::new(path));
         below.with_extension("").to_string_lossy().into_owned()
     };
-    let names: Vec<String> = slashed.iter().map(name).collect();
-    let mut bearers: HashMap<&str, usize> = HashMap::new();
-    for name in &names {
-        *bearers.entry(name).or_default() += 1;
-    }
-    let unshared = |(name, path): (&String, &String)| match bearers[name.as_str()] {
-        1 => name.clone(),
-        _ => path.trim_start_matches("./").to_owned(),
-    };
-    names.iter().zip(paths).map(unshared).collect()
+    let names = slashed.iter().map(name);
+    InputName::distinct(&Vec::from_iter(paths.iter().cloned().zip(names)))
 }
 
 fn is_below(path: &str, folder: &Path) -> bool {
@@ -150,7 +142,8 @@ mod tests {
 
     fn named(paths: &str, arguments: &str) -> String {
         let words = |text: &str| Vec::from_iter(text.split_whitespace().map(String::from));
-        names(&words(paths), &words(arguments)).join(" ")
+        let found = names(&words(paths), &words(arguments));
+        Vec::from_iter(found.iter().map(InputName::name)).join(" ")
     }
 
     #[test]

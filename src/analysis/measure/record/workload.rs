@@ -1,6 +1,7 @@
 //! What one case runs, and what runs it.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
@@ -74,6 +75,18 @@ impl InputName {
             path: path.into(),
             name: name.unwrap_or(path.trim_start_matches("./")).into(),
         }
+    }
+
+    /// For the inputs of one run, each with its path and its NAME. A NAME that is shared is dropped.
+    pub fn distinct(inputs: &[(String, String)]) -> Vec<InputName> {
+        let mut bearers: HashMap<&str, usize> = HashMap::new();
+        for (_, name) in inputs {
+            *bearers.entry(name).or_default() += 1;
+        }
+        let distinct = |(path, name): &(String, String)| {
+            InputName::new(path, Some(&**name).filter(|name| bearers[name] == 1))
+        };
+        inputs.iter().map(distinct).collect()
     }
 
     pub fn name(&self) -> &str {
