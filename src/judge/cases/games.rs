@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use super::random_play::content;
-use super::sketch::{DIRECTIONS, Place, Sketch, line_at, line_from};
+use super::sketch::{DIRECTIONS, Place, Sketch, direction_of, line_at, line_from};
 use super::{below, pick};
 use crate::game::{GridGame, Outcome, Side, Square};
 use crate::script::Content;
@@ -54,7 +54,8 @@ const STEP: usize = 33;
 
 pub fn result(index: usize, random: &mut Rng) -> (&'static str, Content) {
     let index = index * STEP % RESULTS;
-    let (direction, winner) = (index % 4, index / 4 % 2);
+    let direction = index % 4;
+    let winner = index / 4 % 2;
     let Some(rest) = index.checked_sub(LINES) else {
         let [rows, cols, line] = pick(random, &WIDE).unwrap_or_default();
         let (place, sizes) = match index / 8 {
@@ -70,13 +71,11 @@ pub fn result(index: usize, random: &mut Rng) -> (&'static str, Content) {
         return (DIRECTIONS[direction], won(sizes, line, winner, random));
     };
     if let Some(&sizes) = FULL.get(rest) {
-        return (
-            "last-square",
-            content(sizes, &won_on_last_square(sizes, random)),
-        );
+        let moves = won_on_last_square(sizes, random);
+        return ("last-square", content(sizes, &moves));
     }
     match (rest - FULL.len()).checked_sub(DIRECTIONS.len()) {
-        Some(at) => drawn(DRAWN[at], random),
+        Some(at) => ("draw", drawn(DRAWN[at], random)),
         None => {
             // The middle square joins two runs, neither of which wins.
             let length = 3 + direction % 2;
@@ -89,42 +88,33 @@ pub fn result(index: usize, random: &mut Rng) -> (&'static str, Content) {
 
 pub fn large_grid(index: usize, random: &mut Rng) -> (&'static str, Content) {
     if let Some(at) = index.checked_sub(2 * LARGE.len()) {
-        return drawn(LARGE_DRAWN[at], random);
+        return ("draw", drawn(LARGE_DRAWN[at], random));
     }
-    let (sizes, round) = (LARGE[index % LARGE.len()], index / LARGE.len());
+    let sizes = LARGE[index % LARGE.len()];
+    let round = index / LARGE.len();
     let direction = (index + 2 * round) % 4;
     let mut line = line_at(CORNERS[3 - round * (1 + index % 2)], direction, sizes);
     line.rotate_left(round);
-    (
-        DIRECTIONS[direction],
-        won(sizes, line, (index / 4 + round) % 2, random),
-    )
+    let winner = (index / 4 + round) % 2;
+    (DIRECTIONS[direction], won(sizes, line, winner, random))
 }
 
 /// Games on small grids that end as `game` does: with the same winner and direction, or in a draw.
 pub fn small_games(game: &GridGame) -> Vec<Content> {
     let random = &mut Rng::with_seed(0);
     let runs = game.grid().winning_runs(game.line());
-    let (Some(Outcome::Win(side)), Some((from, to))) = (game.outcome(), runs.first()) else {
-        return DRAWN[..4]
-            .iter()
-            .map(|&sizes| drawn(sizes, random).1)
-            .collect();
+    let (Some(Outcome::Win(side)), Some(&run)) = (game.outcome(), runs.first()) else {
+        return Vec::from_iter(DRAWN[..4].iter().map(|&sizes| drawn(sizes, random)));
     };
-    let direction = match (from.row == to.row, from.col == to.col) {
-        (true, _) => 0,
-        (_, true) => 1,
-        _ if (from.row < to.row) == (from.col < to.col) => 2,
-        _ => 3,
-    };
+    let direction = direction_of(run);
     let winner = usize::from(side == Side::Second);
     let grids = [[4, 7, 4], [7, 4, 4], [5, 5, 3], [6, 6, 5]];
     let small = |(place, sizes)| won(sizes, line_at(place, direction, sizes), winner, random);
     CORNERS.into_iter().zip(grids).map(small).collect()
 }
 
-fn drawn(sizes: [usize; 3], random: &mut Rng) -> (&'static str, Content) {
-    ("draw", content(sizes, &Sketch::draw(sizes).moves(random)))
+fn drawn(sizes: [usize; 3], random: &mut Rng) -> Content {
+    content(sizes, &Sketch::draw(sizes).moves(random))
 }
 
 /// Most games have one more move after the end, which gives the loser a line if there is room. It is in
@@ -154,10 +144,7 @@ fn won(sizes: [usize; 3], line: Vec<Square>, winner: usize, random: &mut Rng) ->
 }
 
 pub fn won_on_last_square(sizes: [usize; 3], random: &mut Rng) -> Vec<Square> {
-    let line = line_at(Place::BottomRight, below(random, 4), sizes);
-    Sketch {
-        line,
-        ..Sketch::draw(sizes)
-    }
-    .moves(random)
+    let mut sketch = Sketch::draw(sizes);
+    sketch.line = line_at(Place::BottomRight, below(random, 4), sizes);
+    sketch.moves(random)
 }

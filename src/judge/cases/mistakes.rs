@@ -3,9 +3,9 @@
 use fastrand::Rng;
 
 use super::games::{FULL, won_on_last_square};
-use super::random_play::{Finish, LINES, content, ending_in, won_by};
+use super::random_play::{content, content_of, drawn, pair, won_by};
 use super::{below, pick};
-use crate::game::{Grid, GridGame, Outcome, Side, Square};
+use crate::game::{Grid, Side, Square};
 use crate::script::Content;
 
 const KINDS: [&str; 6] = ["taken", "below", "own-square", "right", "above", "left"];
@@ -26,33 +26,22 @@ fn early_illegal_move(index: usize, random: &mut Rng) -> (&'static str, Content)
     let name = KINDS[index % KINDS.len()];
     let winner = Side::at_ply(index + index / KINDS.len());
     loop {
-        let sizes @ [rows, cols, line] =
-            pick(random, &[[4, 4, 3], [4, 5, 3], [5, 4, 3], [5, 5, 4]]).unwrap_or([4, 4, 3]);
-        let moves = won_by(winner, LINES[below(random, 4)], sizes, random);
+        let sizes = pick(random, &[[4, 4, 3], [4, 5, 3], [5, 4, 3], [5, 5, 4]]).unwrap_or_default();
+        let [rows, cols, _] = sizes.map(|size| size as i64);
+        let moves = won_by(winner, below(random, 4), sizes, random);
         // The winner makes the last move.
         let at = 2 + moves.len() % 2;
-        let pair = |square: Square| (square.row as i64, square.col as i64);
         let (row, col) = pair(moves[at - 1]);
         let illegal = match name {
             "taken" => (row, col),
             "own-square" => pair(moves[at - 2]),
-            "below" => (rows as i64, col),
-            "right" => (row, cols as i64),
+            "below" => (rows, col),
+            "right" => (row, cols),
             "above" => (-1, col),
             _ => (row, -1),
         };
-        // A mark in a spare row passes the turn.
-        let mut changed = GridGame::new(rows + 2, cols, line);
-        let opening = moves[..at].iter().map(|&square| pair(square));
-        let rest = moves[at..].iter().map(|&square| pair(square));
-        for (row, col) in opening.chain([(rows as i64 + 1, 0)]).chain(rest) {
-            let _ = changed.play(row, col);
-        }
-        if changed.outcome() == Some(Outcome::Win(Side::at_ply(at)))
-            && let Content::Sheet10 { sizes, mut moves } = content(sizes, &moves)
-        {
-            moves.insert(at, (0, illegal));
-            return (name, Content::Sheet10 { sizes, moves });
+        if winner_if_turn_is_lost(sizes, &moves, at) == Some(winner.other()) {
+            return (name, with_illegal(sizes, &moves, at, &[illegal]));
         }
     }
 }
@@ -67,8 +56,9 @@ fn late_illegal_move(index: usize, random: &mut Rng) -> (&'static str, Content) 
     loop {
         let moves = won_on_last_square(sizes, random);
         let at = 2 * (1 + below(random, moves.len() / 2 - 1)) + moves.len() % 2;
-        let pair = |square: Square| (square.row as i64, square.col as i64);
         let (row, col) = pair(moves[at]);
+        let first = pair(moves[0]);
+        let several = [(-1, 0), (0, -1), first, (rows, cols - 1), (rows - 1, cols)];
         let (name, at, illegal) = match index / 2 {
             0 => ("taken", at, vec![pair(moves[at - 1])]),
             1 => ("own-square", at, vec![pair(moves[at - 2])]),
@@ -78,32 +68,22 @@ fn late_illegal_move(index: usize, random: &mut Rng) -> (&'static str, Content) 
             5 => ("left", at, vec![(rows - 1, -1)]),
             6 => ("first-move", at % 2, vec![(rows, cols)]),
             7 => ("far-away", at, vec![(row + 1000, col)]),
-            _ => (
-                "several",
-                at,
-                vec![
-                    (-1, 0),
-                    (0, -1),
-                    pair(moves[0]),
-                    (rows, cols - 1),
-                    (rows - 1, cols),
-                ],
-            ),
+            _ => ("several", at, several.to_vec()),
         };
-        if winner_if_turn_is_lost(sizes, &moves, at) != Some(Side::at_ply(moves.len() - 1))
-            && let Content::Sheet10 { sizes, mut moves } = content(sizes, &moves)
-        {
-            moves.splice(at..at, illegal.into_iter().map(|square| (0, square)));
-            return (name, Content::Sheet10 { sizes, moves });
+        if winner_if_turn_is_lost(sizes, &moves, at) != Some(Side::at_ply(moves.len() - 1)) {
+            return (name, with_illegal(sizes, &moves, at, &illegal));
         }
     }
 }
 
-fn winner_if_turn_is_lost(
-    [rows, cols, line]: [usize; 3],
-    moves: &[Square],
-    at: usize,
-) -> Option<Side> {
+/// The game with `illegal` before move number `at`.
+fn with_illegal(sizes: [usize; 3], moves: &[Square], at: usize, illegal: &[(i64, i64)]) -> Content {
+    let legal = Vec::from_iter(moves.iter().copied().map(pair));
+    content_of(sizes, [&legal[..at], illegal, &legal[at..]].concat())
+}
+
+fn winner_if_turn_is_lost(sizes: [usize; 3], moves: &[Square], at: usize) -> Option<Side> {
+    let [rows, cols, line] = sizes;
     let mut grid = Grid::new(rows, cols);
     moves.iter().enumerate().find_map(|(ply, &square)| {
         let side = Side::at_ply(ply + usize::from(ply >= at));
@@ -115,50 +95,29 @@ fn winner_if_turn_is_lost(
 /// A game on the bad grid comes first. Its numbers are all below 3, so a program that asks again refuses
 /// them, whether it asks for one size or for all three. Then come good sizes, and a game that ends otherwise.
 pub fn bad_size(index: usize, random: &mut Rng) -> (&'static str, String) {
-    let square = |&(row, col): &(usize, usize)| Square { row, col };
-    let drawn = [(1, 0), (0, 0), (1, 1), (0, 1), (0, 2), (1, 2)];
-    let (name, sizes, moves, other_winner): (_, _, Vec<Square>, _) = match index {
-        0 => (
-            "line-too-long",
-            [3, 3, 4],
-            ending_in(Finish::Draw, [3; 3], random),
-            Side::First,
-        ),
-        1 => (
-            "line-too-short",
-            [3, 3, 2],
-            [(1, 1), (0, 0), (1, 2)].iter().map(square).collect(),
-            Side::Second,
-        ),
-        2 => (
-            "too-few-rows",
-            [2, 3, 3],
-            drawn.iter().map(square).collect(),
-            Side::First,
-        ),
-        3 => (
-            "too-few-columns",
-            [3, 2, 3],
-            drawn.map(|(row, col)| Square { row: col, col: row }).into(),
-            Side::First,
-        ),
+    let wide_draw = [(1, 0), (0, 0), (1, 1), (0, 1), (0, 2), (1, 2)];
+    let tall_draw = wide_draw.map(|(row, col)| (col, row));
+    let short_win = [(1, 1), (0, 0), (1, 2)];
+    let (name, bad) = match index {
+        0 => ("line-too-long", content([3, 3, 4], &drawn([3; 3], random))),
+        1 => ("line-too-short", content_of([3, 3, 2], short_win)),
+        2 => ("too-few-rows", content_of([2, 3, 3], wide_draw)),
+        3 => ("too-few-columns", content_of([3, 2, 3], tall_draw)),
         _ => return ("line-longer-than-a-side", longer_than_a_side(random)),
     };
-    let second = won_by(other_winner, LINES[below(random, 4)], [3; 3], random);
-    (
-        name,
-        format!("{}{}", content(sizes, &moves), content([3; 3], &second)),
-    )
+    let other_winner = Side::at_ply(usize::from(index == 1));
+    (name, format!("{bad}{}", good_game(other_winner, random)))
 }
 
 /// Four in a row on 3×4, which only the longer side holds. The winning move needs column 3, so that
 /// number is also the first of the good sizes.
 fn longer_than_a_side(random: &mut Rng) -> String {
     let first = [(1, 0), (1, 1), (2, 2), (2, 0)].into_iter().zip(0..);
-    let moves: Vec<Square> = first
-        .flat_map(|((row, col), at)| [Square { row, col }, Square { row: 0, col: at }])
-        .collect();
-    let second = won_by(Side::First, LINES[below(random, 4)], [3; 3], random);
-    let good = content([3; 3], &second).to_string();
-    format!("{}{}", content([3, 4, 4], &moves), good[1..].trim_start())
+    let bad = content_of([3, 4, 4], first.flat_map(|(own, col)| [own, (0, col)]));
+    let good = good_game(Side::First, random).to_string();
+    format!("{bad}{}", good[1..].trim_start())
+}
+
+fn good_game(winner: Side, random: &mut Rng) -> Content {
+    content([3; 3], &won_by(winner, below(random, 4), [3; 3], random))
 }

@@ -104,21 +104,15 @@ impl Topic {
 /// Whether every link of the session's graph leads one move further from the current node. Only then
 /// does the handout say what `evaluate` counts.
 pub(super) fn is_layered(session: &Session) -> bool {
-    if session
-        .variant()
-        .is_none_or(|variant| variant.binding_tokens().is_none())
-    {
-        return true;
-    }
+    let has_tokens = (session.variant()).is_some_and(|own| own.binding_tokens().is_some());
     // A graph larger than this is not one of ours, and its start tells enough.
-    session.snapshot(20_000).is_none_or(|graph| {
-        let leads_on = |from: usize, &to: &usize| {
-            graph.nodes[to].distance == from + 1 && (from as u64) < graph.depth
-        };
-        graph
-            .nodes
-            .iter()
-            .all(|node| node.links_to.iter().all(|to| leads_on(node.distance, to)))
+    let Some(graph) = has_tokens.then(|| session.snapshot(20_000)).flatten() else {
+        return true;
+    };
+    graph.nodes.iter().all(|node| {
+        let is_next = |&to: &usize| graph.nodes[to].distance == node.distance + 1;
+        node.links_to.iter().all(is_next)
+            && (node.links_to.is_empty() || (node.distance as u64) < graph.depth)
     })
 }
 

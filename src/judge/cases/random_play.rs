@@ -2,83 +2,55 @@
 
 use fastrand::Rng;
 
-use super::below;
+use super::sketch::{direction_of, in_random_order, squares};
 use crate::game::{GridGame, Outcome, Side, Square};
 use crate::script::Content;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Finish {
-    /// A line that runs this many rows down and columns right with each step.
-    Line(isize, isize),
-    Draw,
-}
-
-pub const LINES: [Finish; 4] = [
-    Finish::Line(0, 1),
-    Finish::Line(1, 0),
-    Finish::Line(1, 1),
-    Finish::Line(1, -1),
-];
-
-/// The moves of a random game that ends in `finish`, which must be possible on this grid.
-pub fn ending_in(finish: Finish, [rows, cols, line]: [usize; 3], random: &mut Rng) -> Vec<Square> {
+/// The moves of a random game that `is_wanted`. There must be one on this grid.
+fn game(sizes: [usize; 3], random: &mut Rng, is_wanted: impl Fn(&GridGame) -> bool) -> Vec<Square> {
+    let [rows, cols, line] = sizes;
     loop {
         let mut game = GridGame::new(rows, cols, line);
-        let mut free: Vec<Square> = (0..rows * cols)
-            .map(|cell| Square {
-                row: cell / cols,
-                col: cell % cols,
-            })
-            .collect();
         let mut moves = Vec::new();
-        while game.outcome().is_none() && !free.is_empty() {
-            let square = free.swap_remove(below(random, free.len()));
-            moves.extend(
-                game.play(square.row as i64, square.col as i64)
-                    .ok()
-                    .map(|()| square),
-            );
+        for square in in_random_order(squares(rows, cols).collect(), random) {
+            let (row, col) = pair(square);
+            moves.extend(game.play(row, col).map(|()| square));
+            if game.outcome().is_some() {
+                break;
+            }
         }
-        if ends_in(&game, finish) {
+        if is_wanted(&game) {
             return moves;
         }
     }
 }
 
-fn ends_in(game: &GridGame, finish: Finish) -> bool {
-    let runs = game.grid().winning_runs(game.line());
-    let span = |&(from, to): &(Square, Square)| {
-        (
-            to.row as isize - from.row as isize,
-            to.col as isize - from.col as isize,
-        )
-    };
-    // With a second line, a program that misses the first would still be right.
-    let only = Some(&runs)
-        .filter(|runs| runs.len() == 1)
-        .map(|runs| span(&runs[0]));
-    match finish {
-        Finish::Line(down, right) => only.is_some_and(|(rows, cols)| rows * right == cols * down),
-        Finish::Draw => game.outcome() == Some(Outcome::Draw),
-    }
+pub fn drawn(sizes: [usize; 3], random: &mut Rng) -> Vec<Square> {
+    game(sizes, random, |game| game.outcome() == Some(Outcome::Draw))
 }
 
-/// As [`ending_in`], for a game that `winner` wins.
-pub fn won_by(winner: Side, finish: Finish, sizes: [usize; 3], random: &mut Rng) -> Vec<Square> {
-    loop {
-        let moves = ending_in(finish, sizes, random);
-        if Side::at_ply(moves.len() - 1) == winner {
-            return moves;
-        }
-    }
+/// The winner has only one line, for with a second one a program that misses the first would still be right.
+pub fn won_by(winner: Side, direction: usize, sizes: [usize; 3], random: &mut Rng) -> Vec<Square> {
+    game(sizes, random, |game| {
+        let runs = game.grid().winning_runs(game.line());
+        game.outcome() == Some(Outcome::Win(winner))
+            && matches!(runs[..], [run] if direction_of(run) == direction)
+    })
+}
+
+/// A square as an input has it.
+pub fn pair(square: Square) -> (i64, i64) {
+    (square.row as i64, square.col as i64)
 }
 
 pub fn content(sizes: [usize; 3], moves: &[Square]) -> Content {
-    let moves = moves
-        .iter()
-        .map(|square| (0, (square.row as i64, square.col as i64)));
+    content_of(sizes, moves.iter().copied().map(pair))
+}
+
+/// As [`content`], for moves that may be off the grid.
+pub fn content_of(sizes: [usize; 3], moves: impl IntoIterator<Item = (i64, i64)>) -> Content {
     Content::Sheet10 {
         sizes: sizes.map(|size| (0, size as i64)).to_vec(),
-        moves: moves.collect(),
+        moves: moves.into_iter().map(|pair| (0, pair)).collect(),
     }
 }

@@ -1,8 +1,6 @@
 //! Games that are built backwards from their end, since random play seldom reaches a chosen line,
 //! or a draw on a large grid.
 
-use std::iter;
-
 use fastrand::Rng;
 
 use super::below;
@@ -23,19 +21,25 @@ pub const DIRECTIONS: [&str; 4] = ["row", "column", "diagonal", "antidiagonal"];
 /// `length` squares in one of the [`DIRECTIONS`], from the top left corner of the box that holds them.
 pub fn line_from(top: usize, left: usize, direction: usize, length: usize) -> Vec<Square> {
     let square = |step: usize| {
-        let offsets = [
-            (0, step),
-            (step, 0),
-            (step, step),
-            (step, length - 1 - step),
-        ];
-        let (down, right) = offsets[direction];
-        Square {
-            row: top + down,
-            col: left + right,
-        }
+        let (row, col) = match direction {
+            0 => (top, left + step),
+            1 => (top + step, left),
+            2 => (top + step, left + step),
+            _ => (top + step, left + length - 1 - step),
+        };
+        Square { row, col }
     };
     (0..length).map(square).collect()
+}
+
+/// Which of the [`DIRECTIONS`] a line with these ends has.
+pub fn direction_of((from, to): (Square, Square)) -> usize {
+    match (from.row == to.row, from.col == to.col) {
+        (true, _) => 0,
+        (_, true) => 1,
+        _ if (from.row < to.row) == (from.col < to.col) => 2,
+        _ => 3,
+    }
 }
 
 pub fn line_at(place: Place, direction: usize, [rows, cols, length]: [usize; 3]) -> Vec<Square> {
@@ -86,20 +90,18 @@ impl Sketch {
     fn attempt(&self, random: &mut Rng) -> Option<Vec<Square>> {
         let [rows, cols, line] = self.sizes;
         let mut grid = Grid::new(rows, cols);
-        let mut marks = [
-            self.line.clone(),
-            self.threat.iter().skip(1).copied().collect(),
-        ];
+        let threat = self.threat.iter().skip(1).copied().collect();
+        let mut marks = [self.line.clone(), threat];
         marks.rotate_left((self.length - 1) % 2);
         for (ply, own) in marks.iter().enumerate() {
-            own.iter()
-                .for_each(|&square| grid.set(square, Some(Side::at_ply(ply))));
+            for &square in own {
+                grid.set(square, Some(Side::at_ply(ply)));
+            }
         }
         let runs = grid.winning_runs(line);
-        let squares = (0..rows).flat_map(|row| (0..cols).map(move |col| Square { row, col }));
-        let is_free =
-            |square: &Square| grid.get(*square).is_none() && !self.threat.contains(square);
-        let mut free = shuffled(squares.filter(is_free).collect(), random);
+        let is_free = |own: &Square| grid.get(*own).is_none() && !self.threat.contains(own);
+        let free = squares(rows, cols).filter(is_free).collect();
+        let mut free = Vec::from_iter(in_random_order(free, random));
         for ply in 0..self.length {
             if marks[ply % 2].len() <= ply / 2 {
                 let at = free.iter().position(|&square| {
@@ -113,21 +115,21 @@ impl Sketch {
         }
         let last = self.line.last();
         let orders = marks.map(|own| {
-            let mut own = shuffled(own, random);
+            let mut own = Vec::from_iter(in_random_order(own, random));
             own.sort_by_key(|square| Some(square) == last);
             own
         });
-        Some(
-            (0..self.length)
-                .map(|ply| orders[ply % 2][ply / 2])
-                .collect(),
-        )
+        let moves = (0..self.length).map(|ply| orders[ply % 2][ply / 2]);
+        Some(moves.collect())
     }
 }
 
+pub fn squares(rows: usize, cols: usize) -> impl Iterator<Item = Square> {
+    (0..rows).flat_map(move |row| (0..cols).map(move |col| Square { row, col }))
+}
+
 /// The same on 32-bit and 64-bit machines.
-fn shuffled(mut squares: Vec<Square>, random: &mut Rng) -> Vec<Square> {
-    let count = squares.len();
-    let next = || squares.swap_remove(below(random, squares.len()));
-    iter::repeat_with(next).take(count).collect()
+pub fn in_random_order(mut squares: Vec<Square>, random: &mut Rng) -> impl Iterator<Item = Square> {
+    let counts = (1..=squares.len()).rev();
+    counts.map(move |count| squares.swap_remove(below(random, count)))
 }
