@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 use super::packed::PackedLists;
 use super::symmetry::Cell;
@@ -37,7 +38,7 @@ enum Rows {
 }
 
 /// The squares of a board, and the stretches of text that it takes.
-type Found = (Vec<Cell>, Vec<(usize, usize)>);
+type Found = (Vec<Cell>, Vec<Range<usize>>);
 
 /// One byte for each character, so that a distance is a number of columns. A line end comes first.
 fn columns(text: &str) -> Vec<u8> {
@@ -68,11 +69,10 @@ impl Drawing {
             let mut guesses = Vec::from_iter(guesses(text, side, is_expected));
             guesses.sort_by_key(|(_, (boards, _))| Reverse(boards.len()));
             let most = guesses.first()?.1.0.len();
-            let likely = guesses
-                .into_iter()
-                .take(12)
-                .filter(|(_, (boards, _))| 2 * boards.len() > most);
-            let framed = likely.flat_map(|(guess, (_, at))| guess.framings(text, at, most > 1));
+            guesses.truncate(12);
+            guesses.retain(|(_, (boards, _))| 2 * boards.len() > most);
+            let framed =
+                (guesses.iter()).flat_map(|(own, (_, at))| own.framings(text, *at, most > 1));
             framed.max_by_key(|drawing| drawing.score(text, is_expected))
         })
     }
@@ -81,41 +81,30 @@ impl Drawing {
         let boards = Boards::take(text.to_vec(), std::slice::from_ref(self), false);
         let (expected, others): (Vec<_>, Vec<_>) =
             boards.cells.iter().partition(|cells| is_expected(cells));
+        let found = (BTreeSet::from_iter(expected).len(), Reverse(others.len()));
         let is_exact = matches!(self.rows, Rows::Joined(_)) && !self.is_trimmed;
-        let distinct = BTreeSet::from_iter(expected).len();
-        (
-            distinct,
-            Reverse(others.len()),
-            is_exact,
-            self.lead.starts_with(b"\n") && self.tail == Some(b'\n'),
-            self.lead.len(),
-            self.tail.is_some(),
-        )
+        let fills_lines = self.lead.starts_with(b"\n") && self.tail == Some(b'\n');
+        let frame = (fills_lines, self.lead.len(), self.tail.is_some());
+        (found, is_exact, frame)
     }
 
     /// The drawing with more or less of what surrounds the board at `at`.
-    fn framings(self, text: &[u8], at: usize, has_several: bool) -> Vec<Self> {
-        let end = self
-            .board(text, at)
-            .and_then(|(_, taken)| taken.last().copied());
-        let tails = [
-            None,
-            Some(b'\n'),
-            end.and_then(|(_, end)| text.get(end).copied()),
-        ];
+    fn framings(&self, text: &[u8], at: usize, has_several: bool) -> Vec<Self> {
+        let board = self.board(text, at);
+        let next = board.and_then(|(_, taken)| text.get(taken.last()?.end).copied());
         let line = line_start(text, at);
         // In a single board nothing tells a coordinate from an id.
         let is_frame = |c: &u8| !c.is_ascii_alphabetic() && (has_several || !c.is_ascii_digit());
         let leads = [at, at - 1, line, line_start(text, line)].map(|start| &text[start..at]);
         let leads = leads.into_iter().filter(|lead| lead.iter().all(is_frame));
-        let framed = |lead: &[u8], tail| Self {
-            lead: lead.to_vec(),
-            tail,
-            ..self.clone()
+        let framed = |lead: &[u8]| {
+            [None, Some(b'\n'), next].map(|tail| Self {
+                lead: lead.to_vec(),
+                tail,
+                ..self.clone()
+            })
         };
-        leads
-            .flat_map(|lead| tails.map(|tail| framed(lead, tail)))
-            .collect()
+        leads.flat_map(framed).collect()
     }
 
     /// Steps over `fixed`. Brackets around a square, as for the last move, may stand for blanks.
@@ -140,37 +129,31 @@ impl Drawing {
     ) -> Option<usize> {
         for column in 0..self.side {
             at = self.skip(text, at, if column > 0 { &self.gap } else { &[] })?;
-            let c = match *text.get(at)? {
-                b'\n' if self.is_trimmed => b' ',
-                c => {
-                    at += 1;
-                    if (b'1'..=b'9').contains(&c) { b'1' } else { c }
-                }
-            };
-            cells.push(match c {
-                b'x' => Some(Side::First),
-                b'o' | b'0' => Some(Side::Second),
-                _ if *empty == Some(c) => None,
-                _ if empty.is_none() && b" ._-*#~+?e1".contains(&c) => {
-                    *empty = Some(c);
-                    None
-                }
-                _ => return None,
-            });
+            let c = *text.get(at)?;
+            cells.push(self.square(c, empty)?);
+            at += usize::from(c != b'\n');
         }
         Some(at)
     }
 
+    /// What `c` stands for. The first that can be an empty square becomes `empty`.
+    fn square(&self, c: u8, empty: &mut Option<u8>) -> Option<Cell> {
+        let c = match c {
+            b'x' => return Some(Some(Side::First)),
+            b'o' | b'0' => return Some(Some(Side::Second)),
+            b'\n' if self.is_trimmed => b' ',
+            b'1'..=b'9' => b'1',
+            c => c,
+        };
+        if empty.is_none() && b" ._-*#~+?e1".contains(&c) {
+            *empty = Some(c);
+        }
+        (*empty == Some(c)).then_some(None)
+    }
+
     /// Whether a board can start with the character `first`.
     fn may_start(&self, first: u8) -> bool {
-        let mut empty = self.empty.or(Some(b'.'));
-        let square = Self {
-            side: 1,
-            ..self.clone()
-        };
-        square
-            .row(&[first], 0, &mut empty, &mut Vec::new())
-            .is_some()
+        self.square(first, &mut self.empty.or(Some(b'.'))).is_some()
     }
 
     fn board(&self, text: &[u8], start: usize) -> Option<Found> {
@@ -184,14 +167,15 @@ impl Drawing {
         let mut cells = Vec::with_capacity(self.side * self.side);
         let mut empty = self.empty.or(Some(b'.'));
         let mut end = self.row(text, start, &mut empty, &mut cells)?;
-        let mut taken = vec![(start, end)];
+        let mut taken = Vec::with_capacity(self.side);
+        taken.push(start..end);
         for row in 1..self.side {
             let (from, at) = match &self.rows {
                 Rows::Joined(joins) => (end, self.skip(text, end, &joins[row - 1])?),
                 Rows::Aligned(lines) => below(text, start, row * lines).map(|at| (at, at))?,
             };
             end = self.row(text, at, &mut empty, &mut cells)?;
-            taken.push((from, end));
+            taken.push(from..end);
         }
         let ends = self.tail.is_none_or(|tail| text.get(end) == Some(&tail));
         (ends && end > start && !joins(end)).then_some((cells, taken))
@@ -202,16 +186,15 @@ impl Drawing {
         let Rows::Joined(joins) = &self.rows else {
             return false;
         };
-        let next = joins
-            .last()
-            .filter(|join| join.contains(&b'\n'))
-            .and_then(|join| self.skip(text, end, join));
-        next.is_some_and(|at| {
-            let row = self.row(text, at, &mut self.empty.clone(), &mut Vec::new());
-            row.is_some_and(|end| {
-                text.get(end).copied() == self.tail
-                    && text[at..end].iter().any(|c| b"xo.".contains(c))
-            }) && self.board(text, at).is_none()
+        let join = joins.last().filter(|join| join.contains(&b'\n'));
+        let Some(at) = join.and_then(|join| self.skip(text, end, join)) else {
+            return false;
+        };
+        let row = self.row(text, at, &mut self.empty.clone(), &mut Vec::new());
+        row.is_some_and(|end| {
+            text.get(end).copied() == self.tail
+                && text[at..end].iter().any(|c| b"xo.".contains(c))
+                && self.board(text, at).is_none()
         })
     }
 }
@@ -223,11 +206,18 @@ fn below(text: &[u8], at: usize, lines: usize) -> Option<usize> {
     Some(end.min(start + at - line_start(text, at)))
 }
 
+/// Each way to read an expected board, with the boards that it reads and the last one's place.
 type Guesses = BTreeMap<Drawing, (BTreeSet<Vec<Cell>>, usize)>;
 
-/// Each way to read an expected board anywhere in `text`, with the boards and the last one's place.
+/// How far each row of a board is from the one before it.
+#[derive(Clone, Copy)]
+enum Step {
+    Lines(usize),
+    Characters(usize),
+}
+
 fn guesses(text: &[u8], side: usize, is_expected: &dyn Fn(&[Cell]) -> bool) -> Guesses {
-    let (mut guesses, mut cells) = (Guesses::new(), Vec::new());
+    let mut guesses = Guesses::new();
     let widest = if side == 1 { 1 } else { WIDEST_SQUARE };
     let starts = (1..text.len()).filter(|&at| {
         !text[at - 1].is_ascii_alphabetic() && b"xo0123456789 ._-*#~+?e".contains(&text[at])
@@ -237,68 +227,73 @@ fn guesses(text: &[u8], side: usize, is_expected: &dyn Fn(&[Cell]) -> bool) -> G
         let Some(gap) = text.get(start + 1..start + width).filter(is_gap) else {
             continue;
         };
-        let mut guess = Drawing {
-            side,
-            empty: None,
-            gap: gap.to_vec(),
-            rows: Rows::Aligned(1),
-            is_trimmed: false,
-            lead: Vec::new(),
-            tail: None,
-        };
         for is_trimmed in [false, true] {
-            guess.is_trimmed = is_trimmed;
-            let mut first_empty = is_trimmed.then_some(b' ');
-            cells.clear();
-            let Some(first_end) = guess.row(text, start, &mut first_empty, &mut cells) else {
-                continue;
+            let first_row = Drawing {
+                side,
+                empty: is_trimmed.then_some(b' '),
+                gap: gap.to_vec(),
+                rows: Rows::Joined(Vec::new()),
+                is_trimmed,
+                lead: Vec::new(),
+                tail: None,
             };
-            // Below five, a number of lines; from there, the length of what joins two rows.
-            for step in (1..5 + 3 * side * width + 40).filter(|&step| side > 1 || step == 5) {
-                let (mut end, mut empty, mut joins) = (first_end, first_empty, Vec::new());
-                cells.truncate(side);
-                let is_whole = (1..side).try_for_each(|row| {
-                    let at = if step < 5 {
-                        below(text, start, row * step)?
-                    } else {
-                        end + step - 5
-                    };
-                    let next_end = guess.row(text, at, &mut empty, &mut cells)?;
-                    joins.push((end, at));
-                    end = next_end;
-                    Some(())
-                });
-                if is_whole.is_some()
-                    && (empty != Some(b' ') || cells.iter().any(Option::is_some))
-                    && is_expected(&cells)
-                {
-                    let joined = || {
-                        Rows::Joined(
-                            joins
-                                .iter()
-                                .map(|&(from, to)| text[from..to].to_vec())
-                                .collect(),
-                        )
-                    };
-                    let rows = if step < 5 {
-                        Rows::Aligned(step)
-                    } else {
-                        joined()
-                    };
-                    let (boards, at) = guesses
-                        .entry(Drawing {
-                            empty,
-                            rows,
-                            ..guess.clone()
-                        })
-                        .or_default();
-                    boards.insert(cells.clone());
-                    *at = start;
-                }
+            for (drawing, cells) in first_row.completions(text, start, is_expected) {
+                let (boards, at) = guesses.entry(drawing).or_default();
+                boards.insert(cells);
+                *at = start;
             }
         }
     }
     guesses
+}
+
+impl Drawing {
+    /// For a drawing that knows only its rows' form, each way to read an expected board at `start`.
+    fn completions(
+        &self,
+        text: &[u8],
+        start: usize,
+        is_expected: &dyn Fn(&[Cell]) -> bool,
+    ) -> Vec<(Self, Vec<Cell>)> {
+        let side = self.side;
+        let mut cells = Vec::new();
+        let mut empty = self.empty;
+        let Some(first_end) = self.row(text, start, &mut empty, &mut cells) else {
+            return Vec::new();
+        };
+        let complete = |step: Step| {
+            let mut end = first_end;
+            let mut empty = empty;
+            let mut joins = Vec::new();
+            cells.truncate(side);
+            for row in 1..side {
+                let at = match step {
+                    Step::Lines(lines) => below(text, start, row * lines)?,
+                    Step::Characters(length) => end + length,
+                };
+                let join = end..at;
+                end = self.row(text, at, &mut empty, &mut cells)?;
+                joins.push(join);
+            }
+            let is_blank = empty == Some(b' ') && cells.iter().all(Option::is_none);
+            if is_blank || !is_expected(&cells) {
+                return None;
+            }
+            let mut drawing = self.clone();
+            drawing.empty = empty;
+            drawing.rows = match step {
+                Step::Lines(lines) => Rows::Aligned(lines),
+                _ => Rows::Joined(joins.into_iter().map(|own| text[own].to_vec()).collect()),
+            };
+            Some((drawing, cells.clone()))
+        };
+        // Between two rows there is room for a border as wide as they are, and for some more.
+        let longest = 3 * side * (self.gap.len() + 1) + 40;
+        let steps = ((0..longest).map(Step::Characters)).chain((1..5).map(Step::Lines));
+        // A board of one row is the same with any step.
+        let count = if side == 1 { 1 } else { usize::MAX };
+        steps.take(count).filter_map(complete).collect()
+    }
 }
 
 /// The boards of a text. Places are those of [`columns`].
@@ -342,16 +337,14 @@ impl Boards {
             let Some((drawing, (cells, mut taken))) = drawings.iter().find_map(found) else {
                 continue;
             };
-            if !(is_strict && drawing.overflows(&text, taken[taken.len() - 1].1)) {
+            if !(is_strict && drawing.overflows(&text, taken[taken.len() - 1].end)) {
                 boards.cells.push(&cells);
                 boards.starts.push(start);
             }
-            taken[0].0 -= drawing.lead.len().saturating_sub(1);
-            for (from, to) in taken {
-                text[from..to].fill(0);
-                for at in from..to {
-                    boards.hidden[at / 64] |= 1 << (at % 64);
-                }
+            taken[0].start -= drawing.lead.len().saturating_sub(1);
+            for at in taken.into_iter().flatten() {
+                text[at] = 0;
+                boards.hidden[at / 64] |= 1 << (at % 64);
             }
         }
         boards
@@ -395,16 +388,12 @@ impl Gap {
     /// The first token and the last are each a board or a line end.
     pub fn tokens(&self, cut: Cut) -> Vec<Token<'_>> {
         let mut tokens = tokens(&self.text, self.line, cut);
-        if !tokens
-            .first()
-            .is_some_and(|first| matches!(first.kind, Kind::Board | Kind::Break))
-        {
+        if !matches!(tokens.first(), Some(own) if matches!(own.kind, Kind::Board | Kind::Break)) {
             tokens.insert(0, Token::line_end(0));
         }
-        tokens.push(if self.is_last {
-            Token::line_end(self.last_line)
-        } else {
-            Token::board(self.last_line)
+        tokens.push(match self.is_last {
+            true => Token::line_end(self.last_line),
+            false => Token::board(self.last_line),
         });
         tokens
     }

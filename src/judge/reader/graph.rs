@@ -11,7 +11,7 @@ pub struct RightGraph {
     pub variant: Variant,
     pub depth: u64,
     /// The place of the current node.
-    pub current: usize,
+    current: usize,
     /// How many moves were played since the graph was built.
     pub updates: u64,
     states: Vec<(Side, Option<Outcome>, usize)>,
@@ -28,6 +28,12 @@ pub struct RightNode<'a> {
     pub distance: usize,
     /// The places of its children, ascending.
     pub links_to: &'a [usize],
+}
+
+impl RightNode<'_> {
+    pub fn leads_to(self, place: usize) -> bool {
+        self.links_to.binary_search(&place).is_ok()
+    }
 }
 
 impl RightGraph {
@@ -62,6 +68,10 @@ impl RightGraph {
             distance,
             links_to: &self.links[place],
         }
+    }
+
+    pub fn current(&self) -> RightNode<'_> {
+        self.node(self.current)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = RightNode<'_>> {

@@ -22,7 +22,7 @@ impl KnownBoards {
     pub fn new<'a>(graphs: impl IntoIterator<Item = &'a RightGraph>) -> Self {
         let mut known = Self::default();
         for graph in graphs {
-            let printed = Symmetries::new(graph.variant.board, graph.variant.merged);
+            let printed = Symmetries::of(&graph.variant);
             let images = graph.nodes().flat_map(|node| printed.images(node.cells));
             known.hashes.extend(images.map(|cells| hash(&cells)));
             known.sides.insert(graph.variant.board.rows());
@@ -32,11 +32,10 @@ impl KnownBoards {
 
     /// Adds to `drawings` how `text` draws each size of board that they lack.
     pub fn learn_drawings(&self, text: &str, drawings: &mut Vec<Drawing>) {
+        let is_known = |cells: &[Cell]| self.hashes.contains(&hash(cells));
         for &side in &self.sides {
             if drawings.iter().all(|drawing| drawing.side != side) {
-                drawings.extend(Drawing::learn(text, side, &|cells| {
-                    self.hashes.contains(&hash(cells))
-                }));
+                drawings.extend(Drawing::learn(text, side, &is_known));
             }
         }
         drawings.sort_by_key(|drawing| std::cmp::Reverse(drawing.side));
@@ -96,19 +95,15 @@ impl Known {
     /// The position of each node.
     fn add_positions(&mut self, graph: &RightGraph) -> Vec<usize> {
         let board = graph.variant.board;
-        let all = self
-            .symmetries
-            .entry(board.cells())
-            .or_insert_with(|| Symmetries::new(board, true));
+        let all = self.symmetries.entry(board.cells());
+        let all = all.or_insert_with(|| Symmetries::all(board));
         let positions = graph.nodes().map(|node| {
-            *self
-                .positions
-                .entry(hash(&all.key(node.cells)))
-                .or_insert_with(|| {
-                    self.states.push((node.outcome, node.turn));
-                    self.degrees.push([0; 2]);
-                    self.states.len() - 1
-                })
+            let position = self.positions.entry(hash(&all.key(node.cells)));
+            *position.or_insert_with(|| {
+                self.states.push((node.outcome, node.turn));
+                self.degrees.push([0; 2]);
+                self.states.len() - 1
+            })
         });
         positions.collect()
     }

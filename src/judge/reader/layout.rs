@@ -19,8 +19,15 @@ pub struct Place {
     pub precedes: bool,
 }
 
+impl Place {
+    pub fn new(label: &[Shape], precedes: bool) -> Self {
+        let label = label.to_vec();
+        Self { label, precedes }
+    }
+}
+
 /// How a program prints a graph.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct NodeLayout {
     /// The largest first.
     pub drawings: Vec<Drawing>,
@@ -35,23 +42,24 @@ pub struct NodeLayout {
     pub lists: [Vec<Place>; 2],
     /// Whether the lists keep to the line of their board.
     pub is_one_line: bool,
-    /// The two tokens before each number that is no id, such as a depth.
+    /// The [`remark_label`] of each number that is no id, such as a depth.
     pub remarks: HashSet<Vec<Shape>>,
     /// Why a fault in the links may be ours.
     pub doubt: Option<&'static str>,
 }
 
 /// A run of values, by their places among the tokens.
-pub type List = Vec<usize>;
+type List = Vec<usize>;
 
 /// The shapes before `at` that can label an id, the nearest first.
 pub fn id_label(gap: &[Token], at: usize) -> impl Iterator<Item = Shape> {
-    let is_label = |token: &&Token| ![Kind::Mark, Kind::Arrow].contains(&token.kind);
-    gap[..at]
-        .iter()
-        .rev()
-        .filter(is_label)
-        .map(|token| token.shape)
+    let before = gap[..at].iter().rev();
+    let label = before.filter(|token| !matches!(token.kind, Kind::Mark | Kind::Arrow));
+    label.map(|token| token.shape)
+}
+
+pub fn remark_label(gap: &[Token], at: usize) -> Vec<Shape> {
+    shapes(&gap[at.saturating_sub(2)..at])
 }
 
 /// An id without the zeros that pad it.
@@ -80,20 +88,23 @@ impl NodeLayout {
     /// The place of the gap's id, which is the one nearest to its board, and the gap's lists.
     pub fn values(&self, gap: &mut [Token]) -> (Option<usize>, Vec<List>) {
         let mut ids = (0..gap.len()).filter(|&at| self.is_id(gap, at));
-        let id = if self.id.precedes {
-            ids.next_back()
-                .filter(|_| gap[gap.len() - 1].kind == Kind::Board)
-        } else {
-            ids.next()
+        let ends_in_board = gap[gap.len() - 1].kind == Kind::Board;
+        let id = match self.id.precedes {
+            true => ids.next_back().filter(|_| ends_in_board),
+            false => ids.next(),
         };
         if let Some(others) = &self.other_words {
-            let is_name = |token: &&mut Token| token.is_word() && !others.contains(&token.shape);
-            gap.iter_mut()
-                .filter(is_name)
-                .for_each(|name| name.shape = NUMBER);
+            for token in gap.iter_mut() {
+                if token.is_word() && !others.contains(&token.shape) {
+                    token.shape = NUMBER;
+                }
+            }
         }
         // The 3 of `links to (3):` is a count.
-        let is_count = |at: usize| matches!(&gap[at - 1..], [open, _, close, colon, ..] if open.text == "(" && close.text == ")" && colon.text == ":");
+        let is_count = |at: usize| match &gap[at - 1..] {
+            [open, _, close, colon, ..] => [open.text, close.text, colon.text] == ["(", ")", ":"],
+            _ => false,
+        };
         let is_value = |at: usize| {
             gap.get(at).is_some_and(|token| token.shape == NUMBER)
                 && Some(at) != id
@@ -104,13 +115,9 @@ impl NodeLayout {
             gap[at - 1].kind == Kind::Break && gap[at + 1].is_word() && !is_value(at + 1)
         };
         let next = |&at: &usize| {
-            let separators = self
-                .separators
-                .iter()
-                .filter(|between| stands_at(gap, at + 1, between));
-            separators
-                .map(|between| at + 1 + between.len())
-                .find(|&next| is_value(next) && !is_prose(next))
+            let separators = (self.separators.iter()).filter(|own| stands_at(gap, at + 1, own));
+            let mut ends = separators.map(|between| at + 1 + between.len());
+            ends.find(|&next| is_value(next) && !is_prose(next))
         };
         let mut lists: Vec<List> = Vec::new();
         let mut at = 0;
@@ -216,10 +223,8 @@ impl NodeReader<'_> {
             if let Ok(found) = lists.binary_search_by_key(&at, |list| list[0]) {
                 let list = &lists[found];
                 let end = list[list.len() - 1];
-                node.links[way].extend(
-                    list.iter()
-                        .map(|&item| self.output.id_of(unpadded(&gap[item]))),
-                );
+                let names = list.iter().map(|&item| unpadded(&gap[item]));
+                node.links[way].extend(names.map(|name| self.output.id_of(name)));
                 self.is_read[at..=end].fill(true);
                 take(place.precedes, at, end);
             } else if gap[at - 1].kind == Kind::Break {
@@ -246,10 +251,7 @@ impl NodeReader<'_> {
         for (at, token) in gap.iter().enumerate() {
             let is_loose = token.shape == NUMBER
                 && !self.is_read[at]
-                && !self
-                    .layout
-                    .remarks
-                    .contains(&shapes(&gap[at.saturating_sub(2)..at]));
+                && !self.layout.remarks.contains(&remark_label(gap, at));
             let loose = is_loose.then(|| self.output.id_of(unpadded(token)));
             if is_loose && self.layout.is_id(gap, at) {
                 self.output.strays.push((token.line, loose));
@@ -279,22 +281,17 @@ impl Output {
         self.is_probed = wording.is_learned;
         let mut meanings: FxHashMap<String, Vec<Remark>> = FxHashMap::default();
         layout.read(self, most, &mut |node, line, words| {
-            let mut add = |remarks: &[Remark]| {
-                for remark in remarks {
-                    node.remarks.push((line, remark.clone()));
+            if !meanings.contains_key(words) {
+                if meanings.len() == REMEMBERED_LINES {
+                    meanings.clear();
                 }
-            };
-            if let Some(remarks) = meanings.get(words) {
-                return add(remarks);
+                let statement = wording.read_line(words, false);
+                let claims = statement.claims.into_iter().map(Remark::Claim);
+                let unknown = statement.unknown.map(|words| Remark::Unknown(words.into()));
+                meanings.insert(words.to_owned(), claims.chain(unknown).collect());
             }
-            let statement = wording.read_line(words, false);
-            let mut remarks = Vec::from_iter(statement.claims.into_iter().map(Remark::Claim));
-            remarks.extend(statement.unknown.map(|words| Remark::Unknown(words.into())));
-            add(&remarks);
-            if meanings.len() == REMEMBERED_LINES {
-                meanings.clear();
-            }
-            meanings.insert(words.to_owned(), remarks);
+            let remarks = meanings[words].iter().map(|remark| (line, remark.clone()));
+            node.remarks.extend(remarks);
         })
     }
 }

@@ -1,7 +1,7 @@
 //! Which list of links is which. What a list holds cannot tell, or swapped lists would pass.
 
 use super::tokens::{Cut, Kind, Token, mentions, tokens};
-use super::{Unclear, Wording, Words};
+use super::{FROM, TO, Unclear, Wording, Words};
 
 /// The words of links from other nodes, and of links to other nodes.
 const WORDS: [&str; 2] = [
@@ -21,25 +21,25 @@ pub struct Label<'a> {
 }
 
 impl Label<'_> {
-    fn text(&self) -> String {
-        let words: Vec<&str> = self.tokens.iter().map(|token| token.text).collect();
-        let mut text = String::new();
-        // `links_to` and `linksTo` are two words.
-        for c in words.join(" ").chars() {
-            text.extend((c.is_uppercase() && text.ends_with(char::is_lowercase)).then_some(' '));
-            text.push(c);
-        }
-        text.to_lowercase().replace('_', " ")
-    }
-
     fn way(&self, wording: &Wording) -> Option<usize> {
-        let text = self.text();
+        let text = plain_words(self.tokens);
         let tokens = tokens(&text, 0, Cut::Words);
         let arrow = tokens.iter().rfind(|token| token.kind == Kind::Arrow);
         (wording.words.way(&text))
             .or_else(|| ways(&tokens).last())
             .or(arrow.map(|arrow| usize::from(!arrow.text.starts_with(['<', '←']))))
     }
+}
+
+/// In lower case, and with `links_to` and `linksTo` as two words.
+fn plain_words(tokens: &[Token]) -> String {
+    let words = Vec::from_iter(tokens.iter().map(|token| token.text));
+    let mut text = String::new();
+    for c in words.join(" ").chars() {
+        text.extend((c.is_uppercase() && text.ends_with(char::is_lowercase)).then_some(' '));
+        text.push(c);
+    }
+    text.to_lowercase().replace('_', " ")
 }
 
 /// Whether a label has a word or an arrow for links.
@@ -50,22 +50,25 @@ pub fn names_links(label: &[Token]) -> bool {
 /// The way of each word that has one.
 fn ways<'a>(tokens: &'a [Token]) -> impl Iterator<Item = usize> + 'a {
     tokens.iter().enumerate().filter_map(|(at, token)| {
-        let (before, after) = (
-            &tokens[at.saturating_sub(1)..at],
-            &tokens[at + 1..tokens.len().min(at + 2)],
-        );
-        let is_prose = token.is("in")
-            && after
-                .iter()
-                .any(|next| next.is_number() || next.is("one a the progress"))
+        let before = &tokens[at.saturating_sub(1)..at];
+        let after = &tokens[at + 1..tokens.len().min(at + 2)];
+        let is_place = |next: &Token| next.is_number() || next.is("one a the progress");
+        let is_prose = token.is("in") && after.iter().any(is_place)
             || token.is("to") && mentions(after, "move play");
         let is_turned = token.is("to from") && mentions(after, "this here it me")
             || token.is("by") && mentions(before, "followed succeeded");
-        let way = WORDS
-            .iter()
-            .position(|words| token.is(words))
-            .filter(|_| !is_prose)?;
-        Some(way ^ usize::from(is_turned))
+        let way = WORDS.iter().position(|words| token.is(words))?;
+        (!is_prose).then_some(way ^ usize::from(is_turned))
+    })
+}
+
+/// Whether the first heading that names both lists names the links from other nodes first.
+fn heading_starts_with_from(gaps: &[Vec<Token>]) -> Option<bool> {
+    let lines = (gaps.iter()).flat_map(|gap| gap.split(|token| token.kind == Kind::Break));
+    let mut headings = lines.filter(|line| !line.iter().any(Token::is_number));
+    headings.find_map(|heading| {
+        let ways = Vec::from_iter(ways(&tokens(&plain_words(heading), 0, Cut::Words)));
+        (ways.contains(&FROM) && ways.contains(&TO)).then(|| ways[0] == FROM)
     })
 }
 
@@ -79,34 +82,19 @@ pub fn are_swapped(
     wording: &Wording,
 ) -> Result<bool, Unclear> {
     let ways_said = labels.map(|label| label.and_then(|label| label.way(wording)));
-    let lines = gaps
-        .iter()
-        .flat_map(|gap| gap.split(|token| token.kind == Kind::Break));
-    let heading = lines
-        .filter(|line| !line.iter().any(Token::is_number))
-        .find_map(|heading| {
-            let text = Label {
-                tokens: heading,
-                line: 0,
-            }
-            .text();
-            let ways: Vec<usize> = ways(&tokens(&text, 0, Cut::Words)).collect();
-            (ways.contains(&0) && ways.contains(&1)).then(|| ways[0] == 0)
-        });
+    let heading = heading_starts_with_from(gaps);
     let line = match (ways_said, labels) {
-        (_, [None, None]) | ([Some(0), Some(1) | None] | [None, Some(1)], _) => return Ok(false),
-        ([Some(1), Some(0)], _) => return Ok(true),
+        (_, [None, None]) => return Ok(false),
+        ([Some(FROM), Some(TO) | None] | [None, Some(TO)], _) => return Ok(false),
+        ([Some(TO), Some(FROM)], _) => return Ok(true),
         ([None, None], _) if heading.is_some() && is_from_first.is_some() => {
             return Ok(heading != is_from_first);
         }
         ([None, None], _) if wording.is_learned && is_from_first == Some(true) => return Ok(false),
         (_, [_, Some(label)] | [Some(label), _]) => label.line,
     };
-    let entry = |(key, label): (&str, Option<Label>)| Some(Words::entry(key, &label?.text()));
-    let entries = ["links_from", "links_to"]
-        .into_iter()
-        .zip(labels)
-        .filter_map(entry);
+    let entries = std::iter::zip(["links_from", "links_to"], labels)
+        .filter_map(|(key, label)| Some(Words::entry(key, &plain_words(label?.tokens))));
     Err(Unclear {
         line,
         reason: "its label does not say whether these link to the node or from it".into(),

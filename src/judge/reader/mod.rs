@@ -30,6 +30,8 @@ pub use result::{Claim, ResultExample, Wording, Words, is_refusal};
 
 /// No line of an evaluation or of a result is longer than this.
 const LONGEST_LINE: usize = 1 << 17;
+/// The ends of a line whose winner stands on the next.
+const UNFINISHED: [&str; 3] = ["winner:", "winner is", "winner is:"];
 
 /// All that was understood of an output. Lines count from 1.
 #[derive(Debug, Default)]
@@ -87,15 +89,18 @@ impl Output {
         (1..).zip(self.text.lines())
     }
 
+    /// The numbered lines that are not blank.
+    pub fn filled_lines(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.lines().filter(|(_, text)| !text.trim().is_empty())
+    }
+
     pub fn ensure_text(&self) -> Result<(), Unclear> {
         let is_binary = |byte| matches!(byte, 0..=6 | 0x0b | 0x0e..=0x19 | 0x1c..=0x1f | 0x7f);
-        match self.text.bytes().position(is_binary) {
-            Some(at) => Err(Unclear::new(
-                self.text[..=at].lines().count(),
-                "it is binary, not text",
-            )),
-            None => Ok(()),
-        }
+        let Some(at) = self.text.bytes().position(is_binary) else {
+            return Ok(());
+        };
+        let line = self.text[..=at].lines().count();
+        Err(Unclear::new(line, "it is binary, not text"))
     }
 
     pub fn is_in_node(&self, line: usize) -> bool {
@@ -105,26 +110,20 @@ impl Output {
 
     /// The lines of a game that have words or a lone mark. `The winner is:` goes with the line below it.
     pub fn sentences(&self) -> impl Iterator<Item = (usize, String)> {
-        let lines = self
-            .lines()
-            .scan(String::new(), |unfinished, (line, text)| {
-                // Prompts without a newline pile up before the result.
-                let tail =
-                    &text[text.ceil_char_boundary(text.len().saturating_sub(LONGEST_LINE))..];
-                let text = std::mem::take(unfinished) + tail;
-                let end = text.trim_end().to_lowercase();
-                if ["winner:", "winner is", "winner is:"]
-                    .iter()
-                    .any(|words| end.ends_with(words))
-                {
-                    *unfinished = "winner: ".to_owned();
-                }
-                Some((line, text))
-            });
-        lines.filter(|(_, text)| {
-            text.trim().len() == 1
-                || text
-                    .contains(|c: char| !c.is_ascii() || c.is_alphabetic() && !"xoXO".contains(c))
+        let mut lead = "";
+        let is_letter = |c: char| !c.is_ascii() || c.is_alphabetic() && !"xoXO".contains(c);
+        self.lines().filter_map(move |(line, text)| {
+            // Prompts without a newline pile up before the result.
+            let text = format!("{lead}{}", last_bytes(text, LONGEST_LINE));
+            let end = text.trim_end().to_lowercase();
+            let goes_on = UNFINISHED.iter().any(|words| end.ends_with(words));
+            lead = if goes_on { "winner: " } else { "" };
+            (text.trim().len() == 1 || text.contains(is_letter)).then_some((line, text))
         })
     }
+}
+
+/// The end of `text`, of at most `most` bytes.
+pub fn last_bytes(text: &str, most: usize) -> &str {
+    &text[text.ceil_char_boundary(text.len().saturating_sub(most))..]
 }

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::game::{Board, Grid, Move, Side, Square};
+use crate::game::{Board, Grid, Move, Side, Square, Variant};
 
 /// A board is a slice of these, row by row.
 pub type Cell = Option<Side>;
@@ -14,11 +14,16 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    /// All eight when `merged`, and otherwise the identity alone.
-    pub fn new(board: Board, merged: bool) -> Self {
-        let mut maps = board.symmetries();
-        maps.truncate(if merged { 8 } else { 1 });
+    pub fn all(board: Board) -> Self {
+        let maps = board.symmetries();
         Self { board, maps }
+    }
+
+    /// All eight if the variant merges, and otherwise the identity alone.
+    pub fn of(variant: &Variant) -> Self {
+        let mut own = Self::all(variant.board);
+        own.maps.truncate(if variant.merged { 8 } else { 1 });
+        own
     }
 
     /// The same for two boards exactly when they share a node. A board of another size is its own key.
@@ -26,10 +31,7 @@ impl Symmetries {
         if self.maps.len() == 1 || cells.len() != self.board.cells() {
             return cells.into();
         }
-        let least = self
-            .maps
-            .iter()
-            .min_by(|a, b| image(a, cells).cmp(image(b, cells)));
+        let least = (self.maps.iter()).min_by(|a, b| image(a, cells).cmp(image(b, cells)));
         least.map_or(cells.into(), |map| image(map, cells).collect())
     }
 
@@ -63,14 +65,10 @@ pub fn transposed(cells: &[Cell]) -> Vec<Cell> {
 pub fn grid(cells: &[Cell]) -> Grid {
     let side = cells.len().isqrt();
     let mut grid = Grid::new(side, side);
-    for (at, &mark) in cells.iter().enumerate() {
-        grid.set(
-            Square {
-                row: at / side,
-                col: at % side,
-            },
-            mark,
-        );
+    for (row, marks) in cells.chunks(side.max(1)).enumerate() {
+        for (col, &mark) in marks.iter().enumerate() {
+            grid.set(Square { row, col }, mark);
+        }
     }
     grid
 }

@@ -50,31 +50,21 @@ fn repeated_prompt(line: &str) -> Option<&str> {
 
 /// The length of the prompts, such as `> ` or `Enter a command: `, that pile up before a line.
 fn length_of_prompts(line: &str) -> usize {
-    let mut rest = line.as_bytes();
+    let mut rest = line;
     loop {
-        let mut after = rest;
-        while let [
-            b'a'..=b'z' | b'A'..=b'Z' | b' ' | b',' | b':' | b'?',
-            more @ ..,
-        ] = after
-        {
-            after = more;
-        }
+        let after =
+            rest.trim_start_matches(|c: char| c.is_ascii_alphabetic() || " ,:?".contains(c));
         let words = &rest[..rest.len() - after.len()];
-        if let [b'>', ..] = after {
-            while let [b'>', more @ ..] = after {
-                after = more;
-            }
-        } else if let Some(end) = words.iter().position(|c| matches!(c, b':' | b'?'))
-            && words[..end]
-                .windows(7)
-                .any(|word| word.eq_ignore_ascii_case(b"command"))
-        {
-            after = &rest[end + 1..];
-        } else {
-            return line.len() - rest.len();
-        }
-        rest = after.strip_prefix(b" ").unwrap_or(after);
+        let asks = |&end: &usize| {
+            let mut parts = words.as_bytes()[..end].windows(7);
+            parts.any(|part| part.eq_ignore_ascii_case(b"command"))
+        };
+        rest = match words.find([':', '?']).filter(asks) {
+            _ if after.starts_with('>') => after.trim_start_matches('>'),
+            Some(end) => &rest[end + 1..],
+            None => return line.len() - rest.len(),
+        };
+        rest = rest.strip_prefix(' ').unwrap_or(rest);
     }
 }
 

@@ -21,9 +21,10 @@ const LAST_COLUMN: Shape = 1 << 16;
 const ARROWS: [&str; 10] = ["-->", "==>", "->", "=>", "→", "<--", "<==", "<-", "<=", "←"];
 
 /// What holds a token together.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Cut {
     /// Letters and digits: `0x5f`.
+    #[default]
     Names,
     /// The same, and the bars, tabs or wide gaps of a table are told apart by their places.
     Columns,
@@ -110,14 +111,10 @@ pub fn shapes(tokens: &[Token]) -> Vec<Shape> {
 /// Whether `pattern` starts at `at`.
 pub fn stands_at(tokens: &[Token], at: usize, pattern: &[Shape]) -> bool {
     // Most patterns are told apart soonest by their ends.
-    let mut length = pattern.len();
-    if at + length > tokens.len() {
-        return false;
-    }
-    while length > 0 && tokens[at + length - 1].shape == pattern[length - 1] {
-        length -= 1;
-    }
-    length == 0
+    tokens.get(at..at + pattern.len()).is_some_and(|own| {
+        let mut pairs = own.iter().zip(pattern).rev();
+        pairs.all(|(token, &shape)| token.shape == shape)
+    })
 }
 
 pub fn follows(tokens: &[Token], at: usize, label: &[Shape]) -> bool {
@@ -129,13 +126,13 @@ pub fn follows(tokens: &[Token], at: usize, label: &[Shape]) -> bool {
 pub fn label_rank(label: &[Shape]) -> isize {
     let length = label.len() as isize;
     // A list may start on the line below its label, behind a bullet.
-    let own = (label.len().saturating_sub(2)..label.len())
-        .find(|&at| {
-            label[at] == BREAK && at > 1 && label[0] == BREAK && label[at - 1] == shape_of(":")
-        })
-        .unwrap_or(label.len());
-    let is_far = label[..own].iter().skip(1).any(|&shape| shape == BREAK)
-        || label.len() > 1 && label.contains(&shape_of("\u{1}"));
+    let is_own_break = |&at: &usize| {
+        label[at] == BREAK && at > 1 && label[0] == BREAK && label[at - 1] == shape_of(":")
+    };
+    let own = (label.len().saturating_sub(2)..label.len()).find(is_own_break);
+    let before = &label[..own.unwrap_or(label.len())];
+    let is_far = before.iter().skip(1).any(|&shape| shape == BREAK)
+        || label.len() > 1 && label.contains(&Token::board(0).shape);
     match label.last() {
         _ if is_far => -length,
         // A column needs no other label.
@@ -221,14 +218,8 @@ fn singular(word: &str) -> &str {
 
 /// Where the characters from `from` on stop being `part`.
 fn end_of_run(text: &str, from: usize, part: impl Fn(char) -> bool) -> usize {
-    let mut end = from;
-    for c in text[from..].chars() {
-        if !part(c) {
-            break;
-        }
-        end += c.len_utf8();
-    }
-    end
+    let length = text[from..].find(|c| !part(c));
+    length.map_or(text.len(), |length| from + length)
 }
 
 /// The kind and the length of what starts at `at`. A blank has no kind.
@@ -286,12 +277,10 @@ fn is_negative(before: &str, rest: &str) -> bool {
 }
 
 fn number(text: &str) -> (Kind, usize) {
-    let whole = end_of_run(text, 1, |c| c.is_ascii_digit());
+    let digits_from = |at| end_of_run(text, at, |c| c.is_ascii_digit());
+    let whole = digits_from(1);
     match text.as_bytes()[whole..] {
-        [b'.', b'0'..=b'9', ..] => (
-            Kind::Fraction,
-            end_of_run(text, whole + 1, |c| c.is_ascii_digit()),
-        ),
+        [b'.', b'0'..=b'9', ..] => (Kind::Fraction, digits_from(whole + 1)),
         [b'%', ..] | [b' ', b'%', ..] => (Kind::Fraction, whole),
         _ => (Kind::Number, whole),
     }
@@ -300,9 +289,8 @@ fn number(text: &str) -> (Kind, usize) {
 fn length_of_word(text: &str, first: char) -> usize {
     // Chinese and Japanese put no space between a mark and its verb.
     let is_wide = |c: char| c >= '\u{2e80}';
-    let word = &text[..end_of_run(text, 0, |c| {
-        c.is_alphabetic() && is_wide(c) == is_wide(first)
-    })];
+    let is_part = |c: char| c.is_alphabetic() && is_wide(c) == is_wide(first);
+    let word = &text[..end_of_run(text, 0, is_part)];
     let starts_compound = |head: &&str| {
         let tail = word.strip_prefix(*head);
         tail.is_some_and(|tail| ["win", "wins", "won", "to", "from"].contains(&tail))

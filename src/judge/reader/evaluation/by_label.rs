@@ -44,88 +44,65 @@ impl ChoiceReader {
             self.finish();
             return self.found.push(choice);
         }
-        let counts = match find_move(tokens, true) {
+        let mut counts = match find_move(tokens, true) {
             Some((chosen, taken)) => {
-                let after = counts::read(&tokens[taken.end..]);
                 self.finish();
-                (self.pending, self.is_spaced) = (Some(Choice::new(line, chosen)), false);
-                Some(counts::read(&tokens[..taken.start]))
-                    .filter(|before| after.labelled.is_empty() && before.labelled.len() >= 3)
-                    .unwrap_or(after)
+                self.pending = Some(Choice::new(line, chosen));
+                self.is_spaced = false;
+                let before = counts::read(&tokens[..taken.start]);
+                let after = counts::read(&tokens[taken.end..]);
+                let stand_before = after.labelled.is_empty() && before.labelled.len() >= 3;
+                if stand_before { before } else { after }
             }
             None => counts::read(tokens),
         };
-        self.add(line, tokens, counts);
-    }
-
-    fn add(&mut self, line: usize, tokens: &[Token], counts: Counts) {
-        let Counts {
-            labelled: mut outcomes,
-            bare,
-            unused,
-        } = counts;
-        outcomes.retain(|(label, _)| *label != Label::Total);
+        counts.labelled.retain(|(label, _)| *label != Label::Total);
         let is_lone_mark = matches!(tokens, [.., mark, tie, count] if mark.is("x o") && tie.is(": =") && count.is_number());
-        let has_counts = is_lone_mark || outcomes.iter().any(|(label, _)| label.is_sure());
+        let has_counts = is_lone_mark || counts.labelled.iter().any(|(label, _)| label.is_sure());
         if let Some(choice) = &mut self.pending
-            && (!bare.is_empty()
-                || unused.iter().any(|label| label.is_sure())
-                || !has_counts && !outcomes.is_empty())
+            && (!counts.bare.is_empty()
+                || counts.unused.iter().any(|label| label.is_sure())
+                || !has_counts && !counts.labelled.is_empty())
         {
             choice.doubt.get_or_insert(line);
         }
-        if !has_counts {
-            if outcomes.is_empty()
-                && bare.is_empty()
-                && unused.len() >= 3
-                && unused.contains(&Label::Draws)
-            {
-                self.columns = unused;
+        if has_counts {
+            self.add(line, tokens, counts);
+        } else if tokens.is_empty() {
+            self.is_spaced |= (self.pending.as_ref()).is_some_and(|own| own.counts.is_empty());
+            if !self.is_spaced {
+                self.finish();
             }
-            match &self.pending {
-                Some(choice) if tokens.is_empty() && choice.counts.is_empty() => {
-                    self.is_spaced = true
-                }
-                Some(_) if tokens.is_empty() && !self.is_spaced => self.finish(),
-                _ => {}
-            }
-            return;
+        } else if counts.is_heading() {
+            self.columns = counts.unused;
         }
+    }
+
+    /// Adds a line's counts to the pending move, unless they are those of something else.
+    fn add(&mut self, line: usize, tokens: &[Token], Counts { labelled, bare, .. }: Counts) {
         let Some(choice) = &mut self.pending else {
             return;
         };
-        let column = |label: Label| {
-            (
-                label.column(Side::First),
-                matches!(label, Label::Wins(None) | Label::Losses),
-            )
-        };
+        let column = |label: Label| (label.column(Side::First), label.is_relative());
         let repeats = |earlier: &[(Label, String)], label| {
-            earlier
-                .iter()
-                .any(|(known, _)| column(*known) == column(label))
+            earlier.iter().any(|(own, _)| column(*own) == column(label))
         };
-        let is_sum = mentions(&tokens[..1], "total totals all in") && !choice.counts.is_empty();
-        if is_sum
-            || outcomes
-                .iter()
-                .any(|(label, _)| repeats(&choice.counts, *label))
-        {
+        let is_sum = tokens[0].is("total totals all in") && !choice.counts.is_empty();
+        if is_sum || labelled.iter().any(|own| repeats(&choice.counts, own.0)) {
             return self.finish();
         }
-        let is_ambiguous = !bare.is_empty() && (choice.line == line || outcomes.len() > 1)
-            || (0..outcomes.len()).any(|at| repeats(&outcomes[..at], outcomes[at].0));
-        if is_ambiguous {
-            (choice.doubt, choice.is_ambiguous) = (Some(line), true);
+        if !bare.is_empty() && (choice.line == line || labelled.len() > 1)
+            || (0..labelled.len()).any(|at| repeats(&labelled[..at], labelled[at].0))
+        {
+            choice.doubt = Some(line);
+            choice.is_ambiguous = true;
         }
-        choice.counts.extend(outcomes);
+        choice.counts.extend(labelled);
         choice.last_line = line;
     }
 
     fn table_row(&self, line: usize, tokens: &[Token]) -> Option<Choice> {
-        let numbers: Vec<usize> = (0..tokens.len())
-            .filter(|&at| tokens[at].is_number())
-            .collect();
+        let numbers = Vec::from_iter((0..tokens.len()).filter(|&at| tokens[at].is_number()));
         let first_count = *numbers.get(numbers.len().checked_sub(self.columns.len())?)?;
         let (chosen, taken) = find_move(&tokens[..first_count], false)?;
         if tokens[taken.end..first_count].iter().any(Token::is_number)

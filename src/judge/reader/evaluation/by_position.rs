@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::ops::Range;
 
 use super::counts::{Label, count, decimal};
 use super::moves::is_summary;
@@ -35,9 +36,12 @@ pub struct CountPositions {
     familiar: HashSet<Vec<Shape>>,
 }
 
-/// Tokens with a count among them. Without one they mean 1, as `x wins at once` does.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(Vec<Shape>, Option<usize>);
+struct Place {
+    label: Vec<Shape>,
+    /// Which token of the label is the count. Without one it means 1, as `x wins at once` does.
+    count: Option<usize>,
+}
 
 /// A move, and the tokens from its line to the next move, with [`MOVE`] for its coordinates.
 type Entry<'a> = (Move, Vec<Token<'a>>);
@@ -75,10 +79,9 @@ fn unmarked(token: &Token) -> Shape {
     if token.is("x o") { MOVE } else { token.shape }
 }
 
+/// The move in the last few numbers of `tokens`, and the place of the first of them.
 fn move_in(tokens: &[Token], coordinates: usize) -> Option<(Move, usize)> {
-    let places: Vec<usize> = (0..tokens.len())
-        .filter(|&at| tokens[at].shape == NUMBER)
-        .collect();
+    let places = Vec::from_iter((0..tokens.len()).filter(|&at| tokens[at].shape == NUMBER));
     let places = &places[places.len().checked_sub(coordinates)?..];
     let square = |pair: &[usize]| {
         let row = tokens[pair[0]].number()?;
@@ -92,28 +95,28 @@ fn move_in(tokens: &[Token], coordinates: usize) -> Option<(Move, usize)> {
 }
 
 impl Place {
+    fn start(&self, entry: &[Token]) -> Option<usize> {
+        (0..entry.len()).find(|&at| stands_at(entry, at, &self.label))
+    }
+
     fn value(&self, entry: &[Token]) -> Option<String> {
-        let start = (0..entry.len()).find(|&at| stands_at(entry, at, &self.0))?;
-        self.1
-            .map_or(Some("1"), |at| count(&entry[start + at]))
-            .map(decimal)
+        let start = self.start(entry)?;
+        let value = self.count.map_or(Some("1"), |at| count(&entry[start + at]));
+        value.map(decimal)
     }
 }
 
 impl CountPositions {
     /// Succeeds only if every count of every sample is then read right.
     pub fn learn(samples: &[ProbedEvaluation]) -> Option<Self> {
-        let lines: Vec<Vec<Line>> = samples
-            .iter()
-            .map(|sample| sample.output.lines_between_nodes().collect())
-            .collect();
+        let lines = |own: &ProbedEvaluation| Vec::from_iter(own.output.lines_between_nodes());
+        let lines = Vec::from_iter(samples.iter().map(lines));
         let streams = Vec::from_iter(lines.iter().map(|lines| stream(lines)));
-        let mut learned = Self::default();
-        for coordinates in [4, 2] {
-            learned
-                .moves
-                .extend(move_label(samples, &streams, coordinates));
-        }
+        let labels = [4, 2].map(|coordinates| move_label(samples, &streams, coordinates));
+        let mut learned = Self {
+            moves: labels.into_iter().flatten().collect(),
+            ..Self::default()
+        };
         let mut examples = Vec::new();
         for (sample, stream) in samples.iter().zip(&streams) {
             let found = learned.entries(stream);
@@ -133,139 +136,124 @@ impl CountPositions {
             learned.places[column] = places_of(column, &examples, &guesses)?;
         }
         examples.retain(|example| example.mover == Side::First);
-        let of_x = Vec::from_iter(examples.iter().map(|example| &example.entry[..]));
-        if learned.are_sides_swapped(&of_x)? {
+        if learned.are_sides_swapped(&examples)? {
             learned.places.swap(0, 1);
         }
         Some(learned)
     }
 
+    fn places(&self, column: usize, mover: Side) -> impl Iterator<Item = &Place> {
+        let places = self.places[column].iter();
+        let own = places.filter(move |(_, own)| own.is_none_or(|own| own == mover));
+        own.map(|(place, _)| place)
+    }
+
     /// Swapped counts must not be learned as a layout. They are in order if x's wins stand by an x and
     /// o's by an o, or with no such marks, if x's come first. By the other marks, they may be losses.
-    fn are_sides_swapped(&self, entries: &[&[Token]]) -> Option<bool> {
+    fn are_sides_swapped(&self, examples: &[Example]) -> Option<bool> {
+        let entries = || examples.iter().map(|example| &example.entry[..]);
         let at = |entry: &[Token], column: usize| {
-            let mut places = self.places[column]
-                .iter()
-                .filter(|(_, mover)| *mover != Some(Side::Second));
-            places.find_map(|(Place(label, at), _)| {
-                Some((0..entry.len()).find(|&start| stands_at(entry, start, label))? + (*at)?)
-            })
+            let mut places = self.places(column, Side::First);
+            places.find_map(|place| Some(place.start(entry)? + place.count?))
         };
-        let both: Vec<(&[Token], usize, usize)> = entries
-            .iter()
-            .filter_map(|&entry| Some((entry, at(entry, 0)?, at(entry, 1)?)))
-            .collect();
-        let mark = |entry: &[Token], at: usize, is_left: bool| {
-            let (left, right) = (entry[..at].iter().rev(), entry[at + 1..].iter());
-            let near: Vec<&Token> = if is_left {
-                left.collect()
-            } else {
-                right.collect()
-            };
-            let mut clause = near.into_iter().take_while(|token| {
-                ![NUMBER, BREAK, MOVE].contains(&token.shape) && !token.is(", ; |")
-            });
-            clause
-                .find(|token| token.is("x o"))
-                .map(|mark| mark.is("x"))
-        };
-        let has_marks = |are_right: bool| {
-            [true, false].into_iter().any(|is_left| {
+        let both =
+            Vec::from_iter(entries().filter_map(|own| Some((own, at(own, 0)?, at(own, 1)?))));
+        let have_marks = |of_x: &str, of_o: &str| {
+            (0..2).any(|hand| {
                 both.iter().all(|&(entry, x, o)| {
-                    mark(entry, x, is_left) == Some(are_right)
-                        && mark(entry, o, is_left) == Some(!are_right)
+                    marks_by(entry, x)[hand] == Some(of_x) && marks_by(entry, o)[hand] == Some(of_o)
                 })
             })
         };
-        let has = |parts: &str| {
-            entries.iter().copied().flatten().any(|word| {
-                parts
-                    .split(' ')
-                    .any(|part| word.text.starts_with(part) && !word.is("row line"))
-            })
+        let has = |stems: &str| {
+            let mut words = entries().flatten().filter(|word| !word.is("row line"));
+            words.any(|word| stems.split(' ').any(|stem| word.text.starts_with(stem)))
         };
-        match (has_marks(true), has_marks(false)) {
-            _ if both.is_empty() => None,
-            (true, _) => Some(false),
-            (_, true) => (has(WINNING) && !has(LOSING)).then_some(true),
-            _ => both.iter().all(|(_, x, o)| x < o).then_some(false),
+        if both.is_empty() {
+            None
+        } else if have_marks("x", "o") {
+            Some(false)
+        } else if have_marks("o", "x") {
+            (has(WINNING) && !has(LOSING)).then_some(true)
+        } else {
+            both.iter().all(|(_, x, o)| x < o).then_some(false)
         }
     }
 
+    /// The move whose label starts at `at`, and the tokens from its first coordinate to its last.
+    fn move_at(&self, stream: &[Token], at: usize) -> Option<(Move, Range<usize>)> {
+        self.moves.iter().find_map(|(label, coordinates)| {
+            let part = stream.get(at..at + label.len())?;
+            let fits = part.iter().map(unmarked).eq(label.iter().copied());
+            let (chosen, first) = fits.then(|| move_in(part, *coordinates))??;
+            Some((chosen, at + first..at + label.len()))
+        })
+    }
+
     fn entries<'a>(&self, stream: &[Token<'a>]) -> Vec<Entry<'a>> {
-        let (mut entries, mut is_open, mut at): (Vec<Entry>, _, _) = (Vec::new(), false, 0);
-        // Where the tokens begin that no move has yet.
+        let mut entries = Vec::new();
+        // The last move, and where the tokens begin that it does not have yet.
+        let mut open: Option<Entry> = None;
         let mut start = 0;
+        let mut close = |open: Option<Entry<'a>>, rest: &[Token<'a>]| {
+            entries.extend(open.map(|(chosen, own)| (chosen, [&own, rest].concat())));
+        };
+        let mut at = 0;
         while at < stream.len() {
-            let found = self.moves.iter().find_map(|(label, coordinates)| {
-                let part = stream.get(at..at + label.len())?;
-                let (chosen, first) = part
-                    .iter()
-                    .map(unmarked)
-                    .eq(label.iter().copied())
-                    .then(|| move_in(part, *coordinates))??;
-                Some((chosen, at + first, at + label.len()))
-            });
-            let end = match found {
-                Some((_, first, _)) => (start..first)
-                    .rfind(|&at| stream[at].kind == Kind::Break)
-                    .map_or(at.max(start), |at| at + 1),
-                None if stream[at].kind == Kind::Board || at + 1 == stream.len() => {
-                    at + usize::from(stream[at].kind != Kind::Board)
-                }
-                None => {
-                    at += 1;
-                    continue;
-                }
-            };
-            if let Some((_, tokens)) = entries.last_mut().filter(|_| is_open) {
-                tokens.extend(&stream[start..end]);
+            if let Some((chosen, numbers)) = self.move_at(stream, at) {
+                let line_end = (start..numbers.start).rfind(|&own| stream[own].kind == Kind::Break);
+                let first = line_end.map_or(at, |end| end + 1);
+                let mut entry = stream[first..=numbers.start].to_vec();
+                entry[numbers.start - first].shape = MOVE;
+                close(open.replace((chosen, entry)), &stream[start..first]);
+                at = numbers.end;
+                start = at;
+            } else if stream[at].kind == Kind::Board {
+                close(open.take(), &stream[start..at]);
+                at += 1;
+                start = at;
+            } else {
+                at += 1;
             }
-            (is_open, at) = (found.is_some(), found.map_or(at + 1, |(.., after)| after));
-            if let Some((chosen, first, _)) = found {
-                let mut entry = stream[end..=first].to_vec();
-                entry[first - end].shape = MOVE;
-                entries.push((chosen, entry));
-            }
-            start = at;
         }
+        close(open, &stream[start..]);
         entries
     }
 
     pub(super) fn read(&self, lines: impl Iterator<Item = Line>) -> Vec<Choice> {
-        let lines = Vec::from_iter(lines);
         let choice = |(chosen, entry): Entry| {
             let mut choice = Choice::new(entry[0].line, chosen);
-            for (mover, column) in [Side::First, Side::Second]
-                .into_iter()
-                .flat_map(|mover| (0..4).map(move |column| (mover, column)))
-            {
-                let mut places = self.places[column]
-                    .iter()
-                    .filter(|(_, own)| own.is_none_or(|own| own == mover));
-                choice.counts.extend(places.find_map(|(place, _)| {
-                    Some((Label::Learned(mover, column), place.value(&entry)?))
-                }));
+            for mover in [Side::First, Side::Second] {
+                for column in 0..4 {
+                    let value = self.places(column, mover).find_map(|own| own.value(&entry));
+                    let label = Label::Learned(mover, column);
+                    choice.counts.extend(value.map(|value| (label, value)));
+                }
             }
-            choice.doubt = entry
-                .windows(3)
-                .find(|part| !self.familiar.contains(&shapes(part)))
-                .map(|part| part[1].line);
+            let is_new = |part: &&[Token]| !self.familiar.contains(&shapes(part));
+            choice.doubt = entry.windows(3).find(is_new).map(|part| part[1].line);
             choice
         };
-        self.entries(&stream(&lines))
-            .into_iter()
-            .map(choice)
-            .collect()
+        let lines = Vec::from_iter(lines);
+        Vec::from_iter(self.entries(&stream(&lines)).into_iter().map(choice))
     }
+}
+
+/// The nearest x or o in the clause of the count at `at`, on its left and on its right.
+fn marks_by<'a>(entry: &[Token<'a>], at: usize) -> [Option<&'a str>; 2] {
+    let is_end = |own: &Token| [NUMBER, BREAK, MOVE].contains(&own.shape) || own.is(", ; |");
+    let stops = |token: &&Token| is_end(token) || token.is("x o");
+    let left = entry[..at].iter().rfind(stops);
+    let right = entry[at + 1..].iter().find(stops);
+    [left, right].map(|token| token.filter(|own| !is_end(own)).map(|mark| mark.text))
 }
 
 fn guesses(examples: &[Example]) -> Guesses {
     let mut guesses = Guesses::new();
-    let mut add = |place: Place| {
-        guesses.entry(place).or_insert_with_key(|place| {
-            Vec::from_iter(examples.iter().map(|example| place.value(&example.entry)))
-        });
+    let mut add = |label: &[Shape], count| {
+        let label = label.to_vec();
+        let values = |place: &Place| examples.iter().map(|own| place.value(&own.entry)).collect();
+        (guesses.entry(Place { label, count })).or_insert_with_key(values);
     };
     for Example { entry, .. } in examples {
         let start = &entry[..entry.len().min(150)];
@@ -273,11 +261,11 @@ fn guesses(examples: &[Example]) -> Guesses {
             let label = shapes(part);
             for end in [0, part.len() - 1] {
                 if part.len() > 1 && label[end] == NUMBER {
-                    add(Place(label.clone(), Some(end)));
+                    add(&label, Some(end));
                 }
             }
             if part.len() <= 4 && part.iter().any(Token::is_word) && !label.contains(&NUMBER) {
-                add(Place(label, None));
+                add(&label, None);
             }
         }
     }
@@ -290,6 +278,7 @@ fn places_of(
     examples: &[Example],
     guesses: &Guesses,
 ) -> Option<Vec<(Place, Option<Side>)>> {
+    let right = |at: usize| &examples[at].counts[column];
     let mut sound = Vec::new();
     for (place, values) in guesses {
         for mover in [Some(Side::First), Some(Side::Second), None] {
@@ -297,30 +286,21 @@ fn places_of(
                 values[at].is_some() && mover.is_none_or(|mover| mover == examples[at].mover)
             };
             let read = Vec::from_iter((0..examples.len()).filter(applies));
-            if read
-                .iter()
-                .all(|&at| values[at].as_ref() == Some(&examples[at].counts[column]))
-            {
+            if (read.iter()).all(|&at| values[at].as_ref() == Some(right(at))) {
                 sound.push((place, mover, read));
             }
         }
     }
-    let mut open =
-        BTreeSet::from_iter((0..examples.len()).filter(|&at| examples[at].counts[column] != "0"));
+    let mut open = BTreeSet::from_iter((0..examples.len()).filter(|&at| right(at) != "0"));
     let mut places = Vec::new();
     while !open.is_empty() {
         let gain = |read: &[usize]| read.iter().filter(|at| open.contains(at)).count();
         let useful = sound.iter().filter(|(.., read)| gain(read) > 0);
-        let (place, mover, read) = useful.max_by_key(|(Place(label, at), mover, read)| {
+        let (place, mover, read) = useful.max_by_key(|(Place { label, count }, mover, read)| {
             let numbers = label.iter().filter(|&&shape| shape == NUMBER).count();
+            let reach = (gain(read), read.len(), mover.is_none());
             let plainness = Reverse((numbers, label.len().abs_diff(3)));
-            (
-                at.is_some(),
-                gain(read),
-                read.len(),
-                mover.is_none(),
-                plainness,
-            )
+            (count.is_some(), reach, plainness)
         })?;
         open.retain(|at| !read.contains(at));
         places.push(((*place).clone(), *mover));
@@ -336,35 +316,25 @@ fn move_label(
 ) -> Option<(Vec<Shape>, usize)> {
     let mut labels: BTreeMap<Vec<Shape>, (BTreeSet<_>, usize)> = BTreeMap::new();
     for (number, (sample, stream)) in samples.iter().zip(streams).enumerate() {
-        let is_other_kind = sample
-            .moves
-            .iter()
-            .all(|(chosen, _)| chosen.from.is_some() != (coordinates == 4));
-        let parts =
-            (2..=LONGEST_LABEL * coordinates / 2 + 2).flat_map(|length| stream.windows(length));
-        for part in parts.filter(|part| {
-            part[part.len() - 1].shape == NUMBER && (coordinates == 4 || !is_other_kind)
-        }) {
+        let moves = || sample.moves.iter().map(|(chosen, _)| *chosen);
+        // The end of a token's move looks like a placement.
+        if coordinates == 2 && moves().all(|chosen| chosen.from.is_some()) {
+            continue;
+        }
+        let lengths = 2..=LONGEST_LABEL * coordinates / 2 + 2;
+        let parts = lengths.flat_map(|length| stream.windows(length));
+        for part in parts.filter(|part| part[part.len() - 1].shape == NUMBER) {
             if let Some((named, _)) = move_in(part, coordinates) {
-                let (moves, times) = labels
-                    .entry(part.iter().map(unmarked).collect())
-                    .or_default();
-                moves.extend(
-                    sample
-                        .moves
-                        .iter()
-                        .position(|(chosen, _)| *chosen == named)
-                        .map(|at| (number, at)),
-                );
+                let label = part.iter().map(unmarked).collect();
+                let (found, times) = labels.entry(label).or_default();
+                found.extend(moves().position(|own| own == named).map(|at| (number, at)));
                 *times += 1;
             }
         }
     }
-    let labels = labels
-        .into_iter()
-        .filter(|(_, (moves, _))| !moves.is_empty());
-    let best = labels
-        .max_by_key(|(label, (moves, times))| (moves.len(), Reverse(*times), label_rank(label)));
+    labels.retain(|_, (found, _)| !found.is_empty());
+    let best = (labels.into_iter())
+        .max_by_key(|(label, (found, times))| (found.len(), Reverse(*times), label_rank(label)));
     best.map(|(label, _)| (label, coordinates))
 }
 

@@ -34,6 +34,11 @@ impl Label {
         }
     }
 
+    /// Whether it counts from the mover's view.
+    pub fn is_relative(self) -> bool {
+        matches!(self, Self::Wins(None) | Self::Losses)
+    }
+
     /// Whether the label surely speaks of outcomes.
     pub fn is_sure(self) -> bool {
         !matches!(self, Self::Mark(_) | Self::Total)
@@ -108,12 +113,8 @@ pub fn read(tokens: &[Token]) -> Counts {
     let clauses = clauses(tokens);
     let mut counts = Counts::default();
     // `x/o/draw: 1/0/2` gives all its labels first.
-    let atoms: Vec<Atom> = clauses
-        .iter()
-        .flatten()
-        .copied()
-        .filter(|atom| *atom != Atom::Tie)
-        .collect();
+    let mut atoms = clauses.concat();
+    atoms.retain(|atom| *atom != Atom::Tie);
     let (labels, numbers) = atoms.split_at(atoms.len() / 2);
     let pair = |(label, number): (&Atom, &Atom)| match (*label, *number) {
         (Atom::Label(label), Atom::Count(count)) => Some((label, decimal(count))),
@@ -130,6 +131,12 @@ pub fn read(tokens: &[Token]) -> Counts {
 }
 
 impl Counts {
+    /// Whether the line labels the columns of a table.
+    pub fn is_heading(&self) -> bool {
+        let has_count = !self.labelled.is_empty() || !self.bare.is_empty();
+        !has_count && self.unused.len() >= 3 && self.unused.contains(&Label::Draws)
+    }
+
     fn pair_up(&mut self, mut atoms: &[Atom]) {
         let count = |test: fn(&Atom) -> bool| atoms.iter().filter(|atom| test(atom)).count();
         let numbers = count(|atom| matches!(atom, Atom::Count(_)));
@@ -143,9 +150,8 @@ impl Counts {
             if let (Label::Mark(side), Label::Wins(None), [_, Atom::Tie, Atom::Count(count), _]) =
                 (first, last, atoms)
             {
-                return self
-                    .labelled
-                    .push((Label::Wins(Some(*side)), decimal(count)));
+                let label = Label::Wins(Some(*side));
+                return self.labelled.push((label, decimal(count)));
             }
             atoms = &atoms[1..];
         }
@@ -172,26 +178,24 @@ impl Counts {
 }
 
 pub fn decimal(count: &str) -> String {
-    Some(count.trim_start_matches('0'))
-        .filter(|digits| !digits.is_empty())
-        .unwrap_or("0")
-        .to_owned()
+    match count.trim_start_matches('0') {
+        "" => "0".to_owned(),
+        digits => digits.to_owned(),
+    }
 }
 
 fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
-    let (mut clauses, mut clause) = (Vec::new(), Vec::new());
+    let mut clauses = Vec::new();
+    let mut clause = Vec::new();
     let mut previous: Option<&Token> = None;
     let is_heading = !tokens.iter().any(Token::is_number);
     for token in tokens {
         if token.is(", ; | / and") {
             clauses.push(std::mem::take(&mut clause));
         } else if token.is(": =") {
-            clause.extend(
-                clause
-                    .last()
-                    .filter(|last| **last != Atom::Tie)
-                    .map(|_| Atom::Tie),
-            );
+            if clause.last().is_some_and(|last| *last != Atom::Tie) {
+                clause.push(Atom::Tie);
+            }
         } else if let Some(count) = count(token) {
             if !previous.is_some_and(|word| word.is(NOT_COUNTED)) {
                 clause.push(Atom::Count(count));
@@ -205,9 +209,9 @@ fn clauses<'a>(tokens: &[Token<'a>]) -> Vec<Vec<Atom<'a>>> {
                 _ => clause.push(Atom::Label(label)),
             }
         }
-        previous = Some(token)
-            .filter(|token| !token.is("- _ : ="))
-            .or(previous);
+        if !token.is("- _ : =") {
+            previous = Some(token);
+        }
     }
     clauses.push(clause);
     clauses

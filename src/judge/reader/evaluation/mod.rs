@@ -51,9 +51,7 @@ impl Choice {
 
     /// Whether the wins are labelled with their sides, and not from one player's view.
     pub fn names_sides(&self) -> bool {
-        let is_relative =
-            |label| matches!(label, counts::Label::Wins(None) | counts::Label::Losses);
-        !self.counts.iter().any(|(label, _)| is_relative(*label))
+        !self.counts.iter().any(|(label, _)| label.is_relative())
     }
 }
 

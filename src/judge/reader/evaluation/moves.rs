@@ -11,6 +11,8 @@ const ADVICE: &str = "best recommended recommend recommendation suggested";
 /// What may stand between a square's two numbers.
 const WITHIN_SQUARE: &str = ", ; ] [ | : = col column c j";
 const BETWEEN_SQUARES: &str = ") ( ] [ - > , | : = to row r i";
+/// Two numbers after one of these are no square.
+const BEFORE_COUNTS: &str = "wins draws ties unknown total losses node nodes links";
 
 /// Whether a line repeats what the moves' own lines say, or starts the next answer.
 pub fn is_summary(tokens: &[Token]) -> bool {
@@ -26,26 +28,17 @@ pub fn is_summary(tokens: &[Token]) -> bool {
 /// must be written like the first.
 pub fn find_move(tokens: &[Token], counts_may_follow: bool) -> Option<(Move, Range<usize>)> {
     let (start, (first, end)) = (0..tokens.len()).find_map(|at| {
-        let lead = tokens[..at]
-            .iter()
-            .rev()
-            .take(2)
-            .find(|token| !token.is(": ="));
-        let is_count = lead
-            .is_some_and(|word| word.is("wins draws ties unknown total losses node nodes links"));
-        square_at(tokens, at)
-            .filter(|_| !is_count)
-            .map(|found| (at, found))
+        let lead = tokens[..at].iter().rev().take(2).find(|own| !own.is(": ="));
+        let square = square_at(tokens, at)?;
+        (!lead.is_some_and(|word| word.is(BEFORE_COUNTS))).then_some((at, square))
     })?;
-    let gap = tokens[end..]
-        .iter()
-        .take_while(|token| token.is(BETWEEN_SQUARES) || token.kind == Kind::Arrow)
-        .count();
+    let is_between = |token: &&Token| token.is(BETWEEN_SQUARES) || token.kind == Kind::Arrow;
+    let gap = tokens[end..].iter().take_while(is_between).count();
+    let between = &tokens[end..end + gap];
     let opens = |at: usize| tokens[..at].last().is_some_and(|mark| mark.is("( ["));
     let is_alike = !counts_may_follow
         || opens(start) == opens(end + gap)
-            && (!mentions(&tokens[end..end + gap], ": |")
-                || mentions(&tokens[end..end + gap], "to"));
+            && (!mentions(between, ": |") || mentions(between, "to"));
     let (from, to, end) = match square_at(tokens, end + gap).filter(|_| is_alike) {
         Some((second, end)) => (Some(first), second, end),
         None => (None, first, end),
@@ -56,11 +49,8 @@ pub fn find_move(tokens: &[Token], counts_may_follow: bool) -> Option<(Move, Ran
 /// The square whose row is at `at`, and the token after it.
 fn square_at(tokens: &[Token], at: usize) -> Option<(Square, usize)> {
     let row = tokens.get(at)?.number()?;
-    let gap = tokens[at + 1..]
-        .iter()
-        .take(4)
-        .take_while(|token| token.is(WITHIN_SQUARE))
-        .count();
+    let after = tokens[at + 1..].iter().take(4);
+    let gap = after.take_while(|token| token.is(WITHIN_SQUARE)).count();
     let between = &tokens[at + 1..at + 1 + gap];
     // In `option 1: 2 0` the colon ends the numbering.
     if mentions(between, ": =") && !between.iter().any(Token::is_word)
@@ -68,13 +58,8 @@ fn square_at(tokens: &[Token], at: usize) -> Option<(Square, usize)> {
     {
         return None;
     }
-    Some((
-        Square {
-            row,
-            col: tokens.get(at + 1 + gap)?.number()?,
-        },
-        at + 2 + gap,
-    ))
+    let col = tokens.get(at + 1 + gap)?.number()?;
+    Some((Square { row, col }, at + 2 + gap))
 }
 
 #[cfg(test)]

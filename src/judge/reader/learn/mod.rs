@@ -9,10 +9,11 @@ mod lists;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use super::board::Boards;
 use super::known::Known;
-use super::layout::{List, NodeLayout, Place};
+use super::layout::{NodeLayout, Place};
 use super::tokens::{Cut, Token};
 use super::{Node, Output, ResultExample, Unclear, Wording};
 
@@ -21,6 +22,7 @@ const MOST_BOARDS: usize = 120;
 const MOST_GUESSES: usize = 8;
 const FEW_BOARDS: usize = 30;
 
+/// The first boards of an output, and the tokens around them.
 struct Excerpt<'a> {
     known: &'a Known,
     gaps: Vec<Vec<Token<'a>>>,
@@ -32,15 +34,18 @@ struct Excerpt<'a> {
 /// A list, taken as that of the board before it or of the one behind it.
 struct SeenList {
     gap: usize,
-    list: List,
+    /// Its tokens in that gap.
+    items: RangeInclusive<usize>,
     board: usize,
     /// In lines, from the board's first.
     distance: usize,
-    /// As links from and as links to other nodes: the right ones, and the wrong ones.
-    tally: [(Vec<usize>, usize); 2],
+    /// For each way: the most links that the board has, the items that are such links, and how many are not.
+    most: [usize; 2],
+    right: [Vec<usize>; 2],
+    wrong: [usize; 2],
 }
 
-/// Where the two lists stand, which seen_lists they take, and how many of those links are right.
+/// Where the two lists stand, which seen lists they take, and how many of those links are right.
 #[derive(Default)]
 struct Lists {
     places: [Vec<Place>; 2],
@@ -50,12 +55,17 @@ struct Lists {
     bonus: usize,
 }
 
-struct Fit {
+/// An excerpt as one layout reads it.
+struct Fit<'a> {
     /// Its own lists are not filled in yet.
     layout: NodeLayout,
-    seen_lists: Vec<SeenList>,
+    /// In these a name has the shape of a number.
+    gaps: Vec<Vec<Token<'a>>>,
+    /// The place of each gap's id.
+    ids: Vec<Option<usize>>,
+    seen: Vec<SeenList>,
     lists: Lists,
-    /// How many boards have an id.
+    /// How many known boards have an id.
     nodes: usize,
 }
 
@@ -66,39 +76,29 @@ pub fn layout(text: &str, known: &Known, wording: &Wording) -> Result<Option<Nod
     let boards = Boards::find(text, &drawings);
     let gaps = Vec::from_iter(boards.gaps(text).take(MOST_BOARDS + 1));
     let first_boards = || boards.cells.iter().take(MOST_BOARDS);
-    let mut best: Option<(Fit, Excerpt)> = None;
-    for cut in [Cut::Names, Cut::Columns, Cut::Paths, Cut::Words] {
+    let best_fit = |cut| {
         let sample = Excerpt {
             known,
             sides: first_boards().map(|cells| cells.len().isqrt()).collect(),
             gaps: gaps.iter().map(|gap| gap.tokens(cut)).collect(),
             positions: first_boards().map(|cells| known.position(cells)).collect(),
         };
-        let guesses = sample.id_guesses(&drawings, cut).into_iter().rev();
         // In a few boards, lists whose separator is not known yet are too short to tell the ids by.
-        let is_small = sample.positions.len() <= FEW_BOARDS;
-        let fits = guesses.map(|layout| sample.fit(layout));
-        let fit = fits
-            .map(|fit| {
-                if is_small {
-                    sample.with_separators(fit)
-                } else {
-                    fit
-                }
-            })
-            .max_by_key(Fit::score);
-        if let Some(fit) = fit.map(|fit| sample.with_separators(fit))
-            && best
-                .as_ref()
-                .is_none_or(|(best, _)| fit.score() > best.score())
-        {
-            best = Some((fit, sample));
-        }
-    }
-    let is_named = |fit: &Fit| fit.layout.other_words.is_some();
-    let best = best.filter(|(fit, _)| fit.lists.right > 0 || !is_named(fit));
-    best.map(|(fit, sample)| sample.finish(fit, wording))
-        .transpose()
+        let fit = |layout| match sample.positions.len() <= FEW_BOARDS {
+            true => sample.with_separators(sample.fit(layout)),
+            false => sample.fit(layout),
+        };
+        let guesses = sample.id_guesses(&drawings, cut).into_iter();
+        let best = guesses.map(fit).min_by_key(|fit| Reverse(fit.score()))?;
+        Some(sample.with_separators(best))
+    };
+    let cuts = [Cut::Names, Cut::Columns, Cut::Paths, Cut::Words].into_iter();
+    let best = cuts
+        .filter_map(best_fit)
+        .min_by_key(|fit| Reverse(fit.score()));
+    // Any words could be names, so only links can show that they are.
+    let best = best.filter(|fit| fit.lists.right > 0 || fit.layout.other_words.is_none());
+    best.map(|fit| fit.finish(wording)).transpose()
 }
 
 /// The words of the first few hundred nodes of `text`, for a [`Wording`] to learn from.
@@ -120,39 +120,31 @@ pub fn words_of_nodes(text: &str, layout: &NodeLayout, known: &Known) -> Vec<Res
     output.nodes.iter().filter_map(example).collect()
 }
 
+impl SeenList {
+    /// Its gap, and its first token there.
+    fn start(&self) -> (usize, usize) {
+        (self.gap, *self.items.start())
+    }
+}
+
 impl Lists {
     fn gain(&self) -> isize {
         (self.right + self.bonus) as isize - self.wrong as isize
     }
 
     fn kinds(&self) -> usize {
-        self.places
-            .iter()
-            .filter(|places| !places.is_empty())
-            .count()
+        self.places.iter().filter(|own| !own.is_empty()).count()
     }
 }
 
-impl Fit {
+impl Fit<'_> {
     /// A board that is only echoed brings fewer links than a node costs. Of two that fit alike, the one
     /// with both lists and fewer labels is the likelier.
-    fn score(&self) -> impl Ord + use<> {
+    fn score(&self) -> (Option<isize>, usize, Reverse<usize>) {
         let lists = &self.lists;
         let gain = (lists.right > 0).then(|| lists.gain() - self.nodes as isize);
-        (
-            gain,
-            lists.kinds(),
-            Reverse(lists.places[0].len() + lists.places[1].len()),
-        )
-    }
-}
-
-impl<'a> Excerpt<'a> {
-    /// The gaps as `layout` sees them, in which a name has the shape of a number.
-    fn gaps_for(&self, layout: &NodeLayout) -> Vec<Vec<Token<'a>>> {
-        let mut gaps = self.gaps.clone();
-        gaps.iter_mut().for_each(|gap| drop(layout.values(gap)));
-        gaps
+        let labels = lists.places.iter().map(Vec::len).sum();
+        (gain, lists.kinds(), Reverse(labels))
     }
 }
 

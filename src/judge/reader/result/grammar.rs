@@ -50,21 +50,16 @@ const REACH: usize = 24;
 pub fn claims(line: &str, x: Side) -> Vec<Claim> {
     let line = line.to_lowercase();
     let tokens = tokens(&line, 0, Cut::Words);
-    let sentence = |at: usize| {
-        let before = since(&tokens[at.saturating_sub(REACH)..at], SENTENCE_ENDS);
-        Sentence {
-            before,
+    let claim = |at: usize| {
+        let sentence = Sentence {
+            before: since(&tokens[at.saturating_sub(REACH)..at], SENTENCE_ENDS),
             after: &tokens[at + 1..tokens.len().min(at + REACH)],
             x,
-        }
+        };
+        sentence.claim(&tokens[at])
     };
-    let words = tokens
-        .iter()
-        .enumerate()
-        .filter(|(_, token)| token.is_word());
-    words
-        .filter_map(|(at, word)| sentence(at).claim(word))
-        .collect()
+    let words = (0..tokens.len()).filter(|&at| tokens[at].is_word());
+    words.filter_map(claim).collect()
 }
 
 pub fn is_refusal(line: &str) -> bool {
@@ -83,19 +78,15 @@ pub fn result(
     let words = words(sentence);
     let marks = Vec::from_iter(words.iter().filter_map(|word| side_of_mark(word, x)));
     let names_both = marks.contains(&Side::First) && marks.contains(&Side::Second);
-    let known = claims(sentence, x)
-        .into_iter()
-        .find(|claim| matches!(claim, Claim::Over(_)));
+    let mut known = claims(sentence, x).into_iter();
+    let known = known.find(|claim| matches!(claim, Claim::Over(_)));
     if let Some(claim) = known.filter(|&claim| claim == Claim::Over(outcome) || !names_both) {
         return Some((claim, Evidence::Sentence));
     }
     let named = marks.first().copied().or(numbered_player(core, x));
     let named = named.filter(|_| outcome != Outcome::Draw)?;
-    let has = |stems: &str| {
-        stems
-            .split(' ')
-            .any(|stem| words.iter().any(|word| word.contains(stem)))
-    };
+    let has_stem = |stem: &str| words.iter().any(|word| word.contains(stem));
+    let has = |stems: &str| stems.split(' ').any(has_stem);
     let (winner, evidence) = match (has(WINNING), has(LOSING)) {
         (_, true) if !names_both => (named.other(), Evidence::Verb),
         (true, _) if !names_both => (named, Evidence::Verb),
@@ -129,10 +120,8 @@ fn numbered_player(phrase: &[String], x: Side) -> Option<Side> {
 }
 
 fn since<'a>(tokens: &'a [Token<'a>], marks: &str) -> &'a [Token<'a>] {
-    &tokens[tokens
-        .iter()
-        .rposition(|token| token.is(marks))
-        .map_or(0, |at| at + 1)..]
+    let mut parts = tokens.rsplit(|token| token.is(marks));
+    parts.next().unwrap_or_default()
 }
 
 /// The surroundings of one word.
@@ -147,10 +136,8 @@ impl Sentence<'_> {
         if word.is("turn next move play moves plays") {
             return self.turn(word).map(Claim::ToMove);
         }
-        if ![WINS, WINNER, LOSES, DRAW, "result outcome"]
-            .iter()
-            .any(|list| word.is(list))
-        {
+        let lists = [WINS, WINNER, LOSES, DRAW, "result outcome"];
+        if !lists.iter().any(|list| word.is(list)) {
             return None;
         }
         let clause = self.clause();
@@ -169,9 +156,8 @@ impl Sentence<'_> {
                 || previous.is_some_and(|word| word.is("no or to"));
             (!is_other).then_some(Claim::Over(Outcome::Draw))
         } else if word.is("result outcome") {
-            self.side_after()
-                .filter(|_| self.rest().iter().filter(|token| token.is_word()).count() == 1)
-                .map(won)
+            let words = self.rest().iter().filter(|token| token.is_word()).count();
+            self.side_after().filter(|_| words == 1).map(won)
         } else if mentions(clause, NOBODY) || answer.is_some_and(|answer| answer.is(NOBODY)) {
             Some(Claim::NoWinner)
         } else if word.is(LOSES) {
@@ -208,39 +194,30 @@ impl Sentence<'_> {
             mentions(skipped, "is") || !mentions(skipped, ". !")
         };
         let rest = &self.after[start.filter(leads_in).unwrap_or(self.after.len())..];
-        &rest[..rest
-            .iter()
-            .position(|token| token.is(". ! ? , ; |"))
-            .unwrap_or(rest.len())]
+        let mut clauses = rest.split(|token| token.is(". ! ? , ; |"));
+        clauses.next().unwrap_or_default()
     }
 
     fn side_before(&self) -> Option<Side> {
-        let reach = if mentions(self.clause(), "you du sie") {
-            self.before
-        } else {
-            self.clause()
+        let reach = match mentions(self.clause(), "you du sie") {
+            true => self.before,
+            false => self.clause(),
         };
-        (0..reach.len())
-            .rev()
-            .find_map(|at| self.side_at(reach, at))
+        let mut sides = (0..reach.len()).filter_map(|at| self.side_at(reach, at));
+        sides.next_back()
     }
 
     fn side_after(&self) -> Option<Side> {
         let rest = self.rest();
         // In `player 1 (x)` the mark is surer than the number.
-        let mark = rest.iter().position(|token| token.is("x o"));
-        mark.into_iter()
-            .chain(0..rest.len())
-            .find_map(|at| self.side_at(rest, at))
+        let mark = rest.iter().find_map(|own| side_of_mark(own.text, self.x));
+        mark.or_else(|| (0..rest.len()).find_map(|at| self.side_at(rest, at)))
     }
 
     fn side_at(&self, tokens: &[Token], at: usize) -> Option<Side> {
-        let is_player = |at: usize| {
-            tokens
-                .get(at)
-                .is_some_and(|token| token.is("player spieler p"))
-        };
-        let (numbered, ranked) = (is_player(at.wrapping_sub(1)), is_player(at + 1));
+        let is_player = |at: usize| tokens.get(at).is_some_and(|own| own.is("player spieler p"));
+        let numbered = is_player(at.wrapping_sub(1));
+        let ranked = is_player(at + 1);
         match tokens[at].text {
             "crosses" => Some(self.x),
             "noughts" => Some(self.x.other()),

@@ -4,6 +4,7 @@
 //! That is told by the side that a phrase names.
 
 use std::collections::{BTreeMap, HashSet};
+use std::iter::zip;
 
 use super::grammar::{self, Claim, Evidence};
 use super::sentence::{contains, is_word, words};
@@ -12,6 +13,11 @@ use crate::game::{Outcome, Side};
 const LONGEST_PHRASE: usize = 6;
 /// How many lines at the end of a sample are searched.
 const LAST_LINES: usize = 12;
+const OUTCOMES: [Outcome; 3] = [
+    Outcome::Win(Side::First),
+    Outcome::Win(Side::Second),
+    Outcome::Draw,
+];
 
 /// What a program printed for one node or one game.
 #[derive(Clone)]
@@ -48,52 +54,32 @@ pub fn learn(
     x: Side,
     is_game: bool,
 ) -> Vec<Phrase> {
-    let lines: Vec<Vec<Vec<String>>> = samples
-        .iter()
-        .map(|sample| sample.lines.iter().map(|line| words(line)).collect())
-        .collect();
-    let outcomes = [
-        Outcome::Win(Side::First),
-        Outcome::Win(Side::Second),
-        Outcome::Draw,
-    ];
-    let markers = outcomes.map(|outcome| markers(samples, &lines, outcome, familiar, is_game));
+    let lines = |own: &ResultExample| Vec::from_iter(own.lines.iter().map(|line| words(line)));
+    let lines = Vec::from_iter(samples.iter().map(lines));
+    let markers = OUTCOMES.map(|outcome| markers(samples, &lines, outcome, familiar, is_game));
     let has = |at: usize, number: &str| {
-        markers[at]
-            .iter()
-            .any(|marker| marker.core.iter().any(|word| word == number))
+        let mut words = markers[at].iter().flat_map(|marker| marker.core);
+        words.any(|word| word == number)
     };
     let counts_from_zero = has(0, "0") && has(1, "1");
     let phrase = |(outcome, markers): (Outcome, &Vec<Marker>)| {
         // `O has won. Sorry, X.` has two markers. The plainer decides, and two as plain must agree.
-        let meanings = Vec::from_iter(
-            markers
-                .iter()
-                .map(|marker| (marker, marker.meaning(outcome, x))),
-        );
-        let evidence = |meaning: &Option<(Claim, Evidence)>| meaning.map(|(_, evidence)| evidence);
-        let &(marker, meaning) = meanings
-            .iter()
-            .rev()
-            .max_by_key(|(_, meaning)| evidence(meaning))?;
-        let is_contested = meanings
-            .iter()
-            .any(|(_, other)| evidence(other) == evidence(&meaning) && *other != meaning);
+        let claim = |marker: &Marker| marker.meaning(outcome, x).unzip().0;
+        let evidence = |marker: &Marker| marker.meaning(outcome, x).unzip().1;
+        let best = markers.iter().rev().max_by_key(|own| evidence(own))?;
+        let mut rivals = markers.iter().filter(|own| evidence(own) == evidence(best));
         let claim = match outcome {
             Outcome::Win(_) if counts_from_zero => Some(Claim::Over(outcome)),
-            _ => meaning.filter(|_| !is_contested).map(|(claim, _)| claim),
+            _ if rivals.any(|rival| claim(rival) != claim(best)) => None,
+            _ => claim(best),
         };
         Some(Phrase {
-            words: marker.words.to_vec(),
+            words: best.words.to_vec(),
             outcome,
             claim,
         })
     };
-    outcomes
-        .into_iter()
-        .zip(&markers)
-        .filter_map(phrase)
-        .collect()
+    Vec::from_iter(zip(OUTCOMES, &markers).filter_map(phrase))
 }
 
 /// The phrases that mark the most samples of `outcome`, one for each sentence, the shortest first.
@@ -105,32 +91,22 @@ fn markers<'a>(
     is_game: bool,
 ) -> Vec<Marker<'a>> {
     let mut examples: BTreeMap<&[String], (&str, bool)> = BTreeMap::new();
-    for (sample, lines) in samples
-        .iter()
-        .zip(lines)
-        .filter(|(sample, _)| sample.outcome == Some(outcome))
-    {
-        for (text, line) in sample.lines.iter().zip(lines).rev().take(LAST_LINES) {
+    for (sample, lines) in zip(samples, lines).filter(|(own, _)| own.outcome == Some(outcome)) {
+        for (text, line) in zip(&sample.lines, lines).rev().take(LAST_LINES) {
             for phrase in (1..=LONGEST_PHRASE).flat_map(|length| line.windows(length)) {
                 examples.entry(phrase).or_insert((text, line.len() == 1));
             }
         }
     }
+    let is_unfamiliar = |word: &String| is_word(word) && !familiar.contains(word);
     let mut ranked = Vec::new();
     for (phrase, (line, is_lone)) in examples {
-        let marked = samples
-            .iter()
-            .zip(lines)
-            .filter(|(_, lines)| lines.iter().any(|line| contains(line, phrase)));
-        let marked: Vec<Option<Outcome>> = marked.map(|(sample, _)| sample.outcome).collect();
-        let hits = marked
-            .iter()
-            .filter(|&&marked| marked == Some(outcome))
-            .count();
+        let has_phrase = |lines: &[Vec<String>]| lines.iter().any(|line| contains(line, phrase));
+        let marked = zip(samples, lines).filter(|(_, lines)| has_phrase(lines));
+        let marked = Vec::from_iter(marked.map(|(sample, _)| sample.outcome));
+        let hits = marked.iter().filter(|&&own| own == Some(outcome)).count();
         let is_shared = hits < marked.len();
-        let is_new = phrase
-            .iter()
-            .any(|word| is_word(word) && !familiar.contains(word));
+        let is_new = phrase.iter().any(is_unfamiliar);
         if hits >= 2
             && !marked.contains(&None)
             && (!is_shared || outcome == Outcome::Draw)
@@ -147,10 +123,9 @@ fn markers<'a>(
         let sentence = sentence(line, core);
         let said = words(sentence);
         if markers.iter().all(|marker| !contains(&said, marker.core)) {
-            let around = ranked.iter().map(|(_, phrase, _)| *phrase);
-            let longest = around
-                .rev()
-                .find(|phrase| is_game && contains(phrase, core) && contains(&said, phrase));
+            let mut around = ranked.iter().map(|(_, phrase, _)| *phrase);
+            let longest =
+                around.rfind(|own| is_game && contains(own, core) && contains(&said, own));
             markers.push(Marker {
                 words: longest.unwrap_or(core),
                 core,

@@ -1,6 +1,6 @@
 //! What a line says of the result: by the user's wordings, by the program's own phrases, or in English.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::grammar::{self, Claim, is_refusal};
 use super::phrases::{self, Phrase, ResultExample};
@@ -23,7 +23,6 @@ pub struct Wording {
 }
 
 /// What one line says.
-#[derive(Clone)]
 pub struct Statement {
     pub claims: Vec<Claim>,
     /// Words that may be a result.
@@ -46,74 +45,67 @@ impl Wording {
 
     /// Takes as familiar what at least `least` unfinished samples have.
     pub fn add_familiar_words(&mut self, samples: &[ResultExample], least: usize) {
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        let mut counts: HashMap<String, usize> = HashMap::new();
         for sample in samples.iter().filter(|sample| sample.outcome.is_none()) {
             let lines: Vec<_> = sample.lines.iter().map(|line| words(line)).collect();
             for word in BTreeSet::from_iter(lines.iter().flat_map(|line| informative(line))) {
                 *counts.entry(word.clone()).or_default() += 1;
             }
         }
-        self.familiar.extend(
-            counts
-                .into_iter()
-                .filter(|(_, count)| *count >= least)
-                .map(|(word, _)| word),
-        );
+        counts.retain(|_, count| *count >= least);
+        self.familiar.extend(counts.into_keys());
     }
 
     /// With `is_game`, the samples are whole outputs and not nodes.
     pub fn learn(&mut self, samples: &[ResultExample], is_game: bool) {
         self.add_familiar_words(samples, 1);
         self.phrases = phrases::learn(samples, &self.familiar, self.x, is_game);
-        let claims = |sample: &ResultExample| -> Vec<Claim> {
-            let lines = sample
-                .lines
-                .iter()
-                .filter(|line| self.phrases_in(&words(line)).next().is_none());
-            lines
-                .flat_map(|line| grammar::claims(line, self.x))
-                .collect()
-        };
-        let (won, open): (Vec<_>, Vec<_>) = samples
-            .iter()
-            .filter(|sample| sample.outcome != Some(Outcome::Draw))
-            .partition(|sample| sample.outcome.is_some());
-        let misread = won.iter().filter(|sample| {
-            claims(sample)
-                .iter()
-                .any(|claim| matches!(claim, Claim::Over(said) if Some(*said) != sample.outcome))
-        });
-        let trusts_results = ![Side::First, Side::Second]
-            .into_iter()
-            .all(|side| self.knows(Outcome::Win(side)))
-            || 3 * misread.count() <= won.len();
-        let says =
-            |sample: &ResultExample, turn: Side| claims(sample).contains(&Claim::ToMove(turn));
-        self.trusts_turns = open
-            .iter()
-            .all(|sample| says(sample, sample.turn) && !says(sample, sample.turn.other()));
-        (self.trusts_results, self.is_learned) = (trusts_results, true);
+        self.is_learned = true;
+        let mut won = 0;
+        let mut misread = 0;
+        for sample in samples {
+            let lines = sample.lines.iter();
+            let others = lines.filter(|line| self.phrases_in(&words(line)).next().is_none());
+            let claims = Vec::from_iter(others.flat_map(|line| grammar::claims(line, self.x)));
+            match sample.outcome {
+                Some(Outcome::Draw) => {}
+                Some(win) => {
+                    let is_false = |own: &Claim| matches!(own, Claim::Over(said) if *said != win);
+                    won += 1;
+                    misread += usize::from(claims.iter().any(is_false));
+                }
+                None => {
+                    let says = |turn| claims.contains(&Claim::ToMove(turn));
+                    self.trusts_turns &= says(sample.turn) && !says(sample.turn.other());
+                }
+            }
+        }
+        self.trusts_results = !self.knows_wins() || 3 * misread <= won;
     }
 
     fn phrases_in<'a>(&'a self, line: &'a [String]) -> impl Iterator<Item = &'a Phrase> {
-        self.phrases
-            .iter()
-            .filter(|phrase| contains(line, &phrase.words))
+        (self.phrases.iter()).filter(|phrase| contains(line, &phrase.words))
+    }
+
+    /// What the program's phrase for this outcome says, if the probes showed that.
+    fn claim_for(&self, outcome: Outcome) -> Option<Claim> {
+        let phrase = self.phrases.iter().find(|own| own.outcome == outcome);
+        phrase?.claim
     }
 
     /// Whether the probes showed how the program words this outcome.
     pub fn knows(&self, outcome: Outcome) -> bool {
-        self.phrases
-            .iter()
-            .any(|phrase| phrase.outcome == outcome && phrase.claim.is_some())
+        self.claim_for(outcome).is_some()
+    }
+
+    pub fn knows_wins(&self) -> bool {
+        self.knows(Outcome::Win(Side::First)) && self.knows(Outcome::Win(Side::Second))
     }
 
     /// Whether the probes showed that the program names the loser as the winner, whoever wins.
     pub fn swaps_winners(&self) -> bool {
         [Side::First, Side::Second].into_iter().all(|side| {
-            let other = Some(Claim::Over(Outcome::Win(side.other())));
-            let mut phrases = self.phrases.iter();
-            phrases.any(|phrase| phrase.outcome == Outcome::Win(side) && phrase.claim == other)
+            self.claim_for(Outcome::Win(side)) == Some(Claim::Over(Outcome::Win(side.other())))
         })
     }
 

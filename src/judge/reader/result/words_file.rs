@@ -2,6 +2,7 @@
 
 use super::sentence::{contains, words};
 use crate::game::{Outcome, Side};
+use crate::judge::reader::{FROM, TO};
 
 #[derive(Clone, Debug, Default, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -24,9 +25,9 @@ impl Words {
         longest_match(line, &lists)
     }
 
-    /// 0 if `label` names the links from other nodes, and 1 if it names those to other nodes.
+    /// Which of the two lists `label` names.
     pub fn way(&self, label: &str) -> Option<usize> {
-        longest_match(label, &[(&self.links_from, 0), (&self.links_to, 1)])
+        longest_match(label, &[(&self.links_from, FROM), (&self.links_to, TO)])
     }
 
     /// A line for the file.
