@@ -1,10 +1,10 @@
 //! `noughts shrink`: finds the shortest input on which a program still fails.
 
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{anyhow, bail, ensure};
 
 use super::check::{parse_timeout, read_words, show};
 use super::options::ScriptArgs;
@@ -40,10 +40,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     args.program.ensure_found()?;
     let inputs = batch::find(std::slice::from_ref(&args.input));
     let Some(input) = inputs.first().filter(|input| input.named) else {
-        bail!(
-            "{} is a folder; name one input that fails",
-            args.input.display()
-        );
+        let folder = args.input.display();
+        bail!("{folder} is a folder; name one input that fails");
     };
     let judge = Judge {
         words: read_words(args.words.as_deref())?,
@@ -51,10 +49,8 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     };
     // The search holds a few copies of the input beside the case.
     let case = Case::new(&judge, context.budget.memory() / 2, true);
-    let question = match case.parse(input, &|| Ok(Box::new(input.open()?) as Box<dyn Read>)) {
-        Ok(parsed) => parsed.map_or(Content::Nothing.into(), |(_, question)| question),
-        Err(finding) => bail!(finding.message),
-    };
+    let question = case.question(input).map_err(|own| anyhow!(own.message))?;
+    let question = question.unwrap_or(Content::Nothing.into());
     let before = question.length();
     let bar = terminal::progress_bar(before as u64, "commands");
     let candidate = &Candidate::new(args.program);
@@ -80,9 +76,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         return Ok(Exit::NothingToDo);
     }
     io::stdout().write_all(shortest.stdin.as_bytes())?;
-    show(
-        &format!("shrunk from {before} to {}", shortest.length()),
-        &finding,
-    );
+    let after = shortest.length();
+    show(&format!("shrunk from {before} to {after}"), &finding);
     Ok(Exit::Success)
 }

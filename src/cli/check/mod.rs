@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{Context as _, bail};
 
 use super::options::{self, ScriptArgs, SelectArgs};
 use super::terminal;
@@ -113,28 +113,24 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     if args.select.list && !inputs.is_empty() {
         return options::list(&inputs);
     }
-    let Programs {
-        candidates,
-        errors,
-        projects: _projects,
-    } = Programs::of(&args)?;
+    let programs = Programs::of(&args)?;
+    let candidates = &programs.candidates[..];
     let all_inputs = batch::find(&args.paths);
-    let read = args.files_read(&all_inputs, &candidates);
-    let judge = args.judge(&candidates, &all_inputs, &read)?;
+    let mut read = args.files_read(&all_inputs, candidates);
+    let judge = args.judge(candidates, &all_inputs, &read)?;
     if inputs.is_empty() {
         return Ok(args.select.nothing_selected());
     }
-    let expected = all_inputs
-        .iter()
-        .flat_map(|input| ["out", "err"].map(|end| judge.expected.path(input, end)));
-    let read = Vec::from_iter(read.into_iter().chain(expected));
-    let results = Results::prepare(&args, &candidates, &read, context.format())?;
+    for input in &all_inputs {
+        read.extend(["out", "err"].map(|end| judge.expected.path(input, end)));
+    }
+    let results = Results::prepare(&args, candidates, &read, context.format())?;
     // What another run did to a shared folder must not be recorded.
     let takes_turns = args.bless && !args.scratch && !candidates.is_empty();
     let suite = Suite {
         judge: &judge,
         inputs: &inputs,
-        candidates: &candidates,
+        candidates,
         jobs: if takes_turns { 1 } else { context.jobs },
         memory: context.budget.memory(),
         fail_fast: args.fail_fast,
@@ -158,10 +154,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let mut exit = results.publish(&rows);
     results.folder().map(OutputFolder::finish).transpose()?;
     if args.select.filter.is_empty() {
-        exit = exit.max(name_orphans(&judge, &candidates, &args.paths, &all_inputs));
+        exit = exit.max(name_orphans(&judge, candidates, &args.paths, &all_inputs));
     }
-    errors.iter().for_each(terminal::error);
-    Ok(errors.first().map_or(exit, |_| Exit::Trouble))
+    programs.errors.iter().for_each(terminal::error);
+    Ok(programs.errors.first().map_or(exit, |_| Exit::Trouble))
 }
 
 fn name_skipped(inputs: &[Input], rows: &[CaseResult]) {
@@ -200,26 +196,18 @@ fn name_orphans(judge: &Judge, programs: &[Candidate], paths: &[PathBuf], all: &
 /// Another file whose name differs only in its ending, unless that is the `NAME.err`.
 fn namesake(expected: &Path) -> Option<PathBuf> {
     let entries = expected.parent()?.read_dir().ok()?.flatten();
-    entries.map(|entry| entry.path()).find(|other| {
-        other.file_stem() == expected.file_stem()
-            && other
-                .extension()
-                .is_none_or(|end| end != "out" && end != "err")
-            && other.is_file()
-    })
+    let is_expected =
+        |file: &Path| (file.extension()).is_some_and(|end| end == "out" || end == "err");
+    let mut files = entries.map(|entry| entry.path());
+    files.find(|own| own.file_stem() == expected.file_stem() && !is_expected(own) && own.is_file())
 }
 
 fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<CaseResult<'a>> {
-    let (progress, bar) = (
-        suite.start(),
-        terminal::progress_bar(suite.cases() as u64, "cases"),
-    );
+    let progress = suite.start();
+    let bar = terminal::progress_bar(suite.cases() as u64, "cases");
     let keep = || {
         let rows = suite.rows(&progress);
-        if rows
-            .iter()
-            .any(|row| row.finding.verdict != Verdict::Interrupted)
-        {
+        if (rows.iter()).any(|row| row.finding.verdict != Verdict::Interrupted) {
             bar.finish_and_clear();
             results.publish(&rows);
         }
@@ -227,12 +215,12 @@ fn run_suite<'a>(suite: &Suite<'a>, results: &Results) -> Vec<CaseResult<'a>> {
     let done = |row: Option<&CaseResult>| {
         bar.inc(1);
         // Said at once, so that an interrupted run has told of every change.
-        if let Some(row) = row.filter(|row| {
-            suite.judge.blessing.is_some()
-                && row.finding.passed()
-                && !row.finding.message.is_empty()
-        }) {
-            terminal::note(&row.finding.message);
+        if let Some(CaseResult { finding, .. }) = row
+            && suite.judge.blessing.is_some()
+            && finding.passed()
+            && !finding.message.is_empty()
+        {
+            terminal::note(&finding.message);
         }
     };
     interrupt::keeping(keep, || suite.run(&progress, &done));
@@ -255,55 +243,20 @@ impl Args {
         inputs: &[Input],
         read: &[PathBuf],
     ) -> anyhow::Result<Judge> {
-        let default = if programs.is_empty() || self.bless {
-            Comparison::Text
-        } else {
-            Comparison::Graph
+        let default = match programs.is_empty() || self.bless {
+            true => Comparison::Text,
+            false => Comparison::Graph,
         };
         let comparison = self.compare.unwrap_or(default);
         let expected = ExpectedFiles(self.expected.clone());
-        if !programs.is_empty() && comparison == Comparison::Graph {
-            ensure!(
-                !self.bless,
-                "--compare graph judges a program without expected files, so there is nothing to --bless"
-            );
-            ensure!(
-                self.expected.is_none(),
-                "a program is judged without expected files; add --compare text or exact to use --expected"
-            );
-        } else if let Some(folder) = self
-            .expected
-            .as_ref()
-            .filter(|folder| !self.bless && !folder.is_dir())
-        {
-            bail!(
-                "--expected {} is not a folder; --bless makes it",
-                folder.display()
-            );
-        }
-        ensure!(
-            self.words.is_none() || programs.is_empty() || comparison == Comparison::Graph,
-            "--words is for reading what a program's output means, so it needs --compare graph"
-        );
-        if self.leaks {
-            Valgrind::find()?;
+        if !programs.is_empty() {
+            self.ensure_fit_for_programs(comparison)?;
         }
         if self.bless {
-            ensure!(
-                programs.len() <= 1,
-                "--bless records the output of one program, not of {}",
-                programs.len()
-            );
-            if let Some((first, second)) = first_repeat(inputs, |input| expected.path(input, "out"))
-                .filter(|(a, b)| a.path != b.path)
-            {
-                bail!(
-                    "{} and {} would share {}",
-                    first.label(),
-                    second.label(),
-                    expected.path(first, "out").display()
-                );
-            }
+            ensure_one_output_each(programs, inputs, &expected)?;
+        } else if let Some(folder) = self.expected.as_ref().filter(|own| !own.is_dir()) {
+            let folder = folder.display();
+            bail!("--expected {folder} is not a folder; --bless makes it");
         }
         Ok(Judge {
             options: self.script.options()?,
@@ -318,6 +271,43 @@ impl Args {
             words: read_words(self.words.as_deref())?,
         })
     }
+
+    fn ensure_fit_for_programs(&self, comparison: Comparison) -> anyhow::Result<()> {
+        match comparison {
+            Comparison::Graph if self.bless => bail!(
+                "--compare graph judges a program without expected files, so there is nothing to --bless"
+            ),
+            Comparison::Graph if self.expected.is_some() => bail!(
+                "a program is judged without expected files; add --compare text or exact to use --expected"
+            ),
+            Comparison::Exact | Comparison::Text if self.words.is_some() => bail!(
+                "--words is for reading what a program's output means, so it needs --compare graph"
+            ),
+            _ if self.leaks => Ok(Valgrind::find().map(drop)?),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// For `--bless`, under which one output would replace another.
+fn ensure_one_output_each(
+    programs: &[Candidate],
+    inputs: &[Input],
+    expected: &ExpectedFiles,
+) -> anyhow::Result<()> {
+    if let count @ 2.. = programs.len() {
+        bail!("--bless records the output of one program, not of {count}");
+    }
+    let mut owners = HashMap::new();
+    for input in inputs {
+        let out = expected.path(input, "out");
+        let first = *owners.entry(out.clone()).or_insert(input);
+        if first.path != input.path {
+            let [first, second] = [first, input].map(Input::label);
+            bail!("{first} and {second} would share {}", out.display());
+        }
+    }
+    Ok(())
 }
 
 /// A TOML file that somebody wrote by hand.
@@ -333,16 +323,6 @@ pub(super) fn read_words(path: Option<&Path>) -> anyhow::Result<Words> {
             .with_context(|| format!("cannot read the wordings in {}", path.display()))
     };
     path.map_or(Ok(Words::default()), read)
-}
-
-fn first_repeat<T, K: Eq + std::hash::Hash>(
-    items: &[T],
-    key: impl Fn(&T) -> K,
-) -> Option<(&T, &T)> {
-    let mut seen = HashMap::new();
-    items
-        .iter()
-        .find_map(|item| Some((seen.insert(key(item), item)?, item)))
 }
 
 pub(super) fn parse_timeout(text: &str) -> Result<Duration, String> {

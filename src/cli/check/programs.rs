@@ -1,8 +1,10 @@
 //! From `--program` and `--programs` to the programs that are judged.
 
-use anyhow::{Result, bail, ensure};
+use std::collections::HashSet;
 
-use super::{Args, first_repeat};
+use anyhow::{Result, ensure};
+
+use super::Args;
 use crate::cli::source;
 use crate::judge::check::Candidate;
 use crate::system::build::Project;
@@ -15,7 +17,7 @@ pub struct Programs {
     /// For the options that lead to no program at all.
     pub errors: Vec<String>,
     /// They hold the programs that were built from source.
-    pub projects: Vec<Project>,
+    projects: Vec<Project>,
 }
 
 impl Programs {
@@ -30,11 +32,11 @@ impl Programs {
         for pattern in &args.programs {
             programs.add_class(pattern, args)?;
         }
-        let label = |candidate: &Candidate| candidate.label.clone();
-        if let Some((_, second)) = first_repeat(&programs.candidates, label) {
-            bail!(
-                "two programs are labelled `{}`; give each its own with LABEL=CMD",
-                second.label
+        let mut labels = HashSet::new();
+        for Candidate { label, .. } in &programs.candidates {
+            ensure!(
+                labels.insert(label),
+                "two programs are labelled `{label}`; give each its own with LABEL=CMD"
             );
         }
         Ok(programs)

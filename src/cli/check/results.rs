@@ -9,7 +9,7 @@ use super::Args;
 use crate::cli::terminal::{self, ERROR};
 use crate::cli::{Exit, join};
 use crate::judge::check::publish::{self, FileNames};
-use crate::judge::check::{Candidate, CaseResult, Finding, Verdict, labels};
+use crate::judge::check::{Candidate, CaseResult, Finding, labels};
 use crate::output::table::{Format, printable};
 use crate::system::files::{OutputFolder, ProtectedInputs, Writer, is_dash, is_stream};
 
@@ -74,14 +74,13 @@ impl<'a> Results<'a> {
 
     /// One file would add up all the students, so each of several has its own: `results-LABEL.json`.
     fn gradescope_file(&self, stem: &str) -> Option<PathBuf> {
-        let file = self.args.gradescope.as_deref()?;
-        let mut name = file.file_stem().unwrap_or_default().to_owned();
-        name.push(format!("-{stem}.json"));
-        Some(if self.has_several {
-            file.with_file_name(name)
-        } else {
-            file.to_owned()
-        })
+        let mut file = self.args.gradescope.clone()?;
+        if self.has_several {
+            let mut name = file.file_stem().unwrap_or_default().to_owned();
+            name.push(format!("-{stem}.json"));
+            file.set_file_name(name);
+        }
+        Some(file)
     }
 
     /// No failure to write one result costs the others, and a closed pipe does not hide a verdict.
@@ -99,10 +98,8 @@ impl<'a> Results<'a> {
         }
         errors.iter().for_each(terminal::error);
         let exits = rows.iter().map(|row| exit_for(&row.finding));
-        exits
-            .chain(errors.first().map(|_| Exit::Trouble))
-            .max()
-            .unwrap_or(Exit::NothingToDo)
+        let exits = exits.chain(errors.first().map(|_| Exit::Trouble));
+        exits.max().unwrap_or(Exit::NothingToDo)
     }
 
     fn write_files(&self, rows: &[CaseResult]) -> Vec<io::Result<()>> {
@@ -142,19 +139,12 @@ impl<'a> Results<'a> {
     fn explain(&self, rows: &[CaseResult]) {
         let mut unshown = 0;
         for rows in publish::by_program(rows) {
-            let label = if self.has_several {
-                format!("{}: ", printable(rows[0].program))
-            } else {
-                String::new()
+            let (label, most) = match self.has_several {
+                true => (format!("{}: ", printable(rows[0].program)), SHOWN_FOR_EACH),
+                false => (String::new(), SHOWN_FOR_ONE),
             };
-            let mut failures = rows
-                .iter()
-                .filter(|row| !matches!(row.finding.verdict, Verdict::Pass | Verdict::Interrupted));
-            for row in failures.by_ref().take(if self.has_several {
-                SHOWN_FOR_EACH
-            } else {
-                SHOWN_FOR_ONE
-            }) {
+            let mut failures = publish::failures(rows);
+            for row in failures.by_ref().take(most) {
                 show(&format!("{label}{}", row.input.label()), &row.finding);
             }
             unshown += failures.count();
@@ -199,16 +189,9 @@ fn page_name(stem: &str) -> String {
 
 /// Prints a finding on stderr, under the name of its case.
 pub fn show(case: &str, finding: &Finding) {
-    let detail: String = finding
-        .detail
-        .iter()
-        .map(|line| format!("\n    {line}"))
-        .collect();
-    terminal::styled(format_args!(
-        "{case}: {ERROR}{}:{ERROR:#} {}{detail}",
-        finding.verdict.name(),
-        finding.message
-    ));
+    let verdict = finding.verdict.name();
+    let grounds = finding.grounds().replace('\n', "\n    ");
+    terminal::styled(format_args!("{case}: {ERROR}{verdict}:{ERROR:#} {grounds}"));
 }
 
 fn exit_for(finding: &Finding) -> Exit {

@@ -1,5 +1,7 @@
 //! A program that is being judged: how it is started, and what its probes have shown.
 
+use std::io;
+
 use super::probes::OutputStyle;
 use crate::system::files::ScratchFolder;
 use crate::system::process::{self, Finished, Limits, Program};
@@ -38,11 +40,16 @@ impl Candidate {
         }
     }
 
+    /// Whether its runs have one working folder between them.
+    pub(super) fn shares_folder(&self) -> bool {
+        self.program.is_ok() && !self.has_scratch
+    }
+
     pub fn run(&self, stdin: &[u8], limits: Limits) -> Result<Finished, process::Error> {
         let program = self
             .program
             .as_ref()
-            .map_err(|reason| std::io::Error::other(reason.clone()))?;
+            .map_err(|reason| io::Error::other(&**reason))?;
         if !self.has_scratch {
             return process::run(program, stdin, limits);
         }

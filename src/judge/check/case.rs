@@ -1,8 +1,6 @@
 //! Judges another program on one input.
 
-use std::fs::File;
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::Write;
 use std::time::{Duration, Instant};
 
 use super::candidate::Candidate;
@@ -11,9 +9,10 @@ use super::expected::{self, cannot_read};
 use super::meaning::Examiner;
 use super::probes::Prober;
 use super::question::Question;
-use super::reference::{Reference, Unanswered};
+use super::reference::Reference;
 use super::settings::{Comparison, Judge};
-use super::text::{Comparer, Difference};
+use super::source::Source;
+use super::text::Comparer;
 use super::verdict::{Finding, Verdict};
 use crate::batch::Input;
 use crate::budget::Budget;
@@ -26,19 +25,16 @@ const LEAST_OUTPUT_LIMIT: u64 = 16_000_000;
 const LEAST_REFERENCE_TIME: Duration = Duration::from_secs(60);
 /// Another program's output is held as bytes and as text, and to find its meaning, twice more.
 const COPIES_TO_COMPARE: u64 = 3;
-const COPIES_TO_READ: u64 = 5;
+pub const COPIES_TO_READ: u64 = 5;
 /// A four-byte move takes 24 bytes once parsed, in a vector that may be half empty.
 const COPIES_OF_INPUT: u64 = 16;
 
 const COLUMN_FIRST: &str = "it takes (i, j) as column i and row j, which the handout allows";
 
-pub(super) fn nothing_to_run() -> Finding {
+pub fn nothing_to_run() -> Finding {
     let message = "the input is neither an HW8 script nor a Sheet 10 game; `noughts run` says why";
     Finding::new(Verdict::Unreadable, message)
 }
-
-/// Opens an input from its start.
-pub type Open<'a> = &'a dyn Fn() -> io::Result<Box<dyn Read>>;
 
 /// One case on its way. Its methods give an error for a finding that ends it early.
 pub struct Case<'a> {
@@ -62,19 +58,18 @@ impl<'a> Case<'a> {
 
     /// What an input asks, unless it has nothing to run and is no [case](Self::is_case).
     pub fn question(&self, input: &Input) -> Result<Option<Question>, Finding> {
-        let parsed = self.parse(input, &|| Ok(Box::new(input.open()?)))?;
+        let parsed = self.parse(&Source::new(input, self.memory))?;
         Ok(parsed.map(|(_, question)| question))
     }
 
-    /// A whole input, unless it has nothing to run and is no [case](Self::is_case).
-    pub fn parse(&self, input: &Input, open: Open) -> Result<Option<(Vec<u8>, Question)>, Finding> {
-        let read =
-            open().and_then(|source| expected::read_at_most(source, self.memory / COPIES_OF_INPUT));
-        let bytes = read.map_err(cannot_read(&input.path))?;
-        let question = Question::parse(&bytes, self.judge.options.dialect)
-            .map_err(cannot_read(&input.path))?;
+    /// As [`Self::question`], with the bytes of the input.
+    pub(super) fn parse(&self, source: &Source) -> Result<Option<(Vec<u8>, Question)>, Finding> {
+        let failed = cannot_read(&source.input.path);
+        let most = self.memory / COPIES_OF_INPUT;
+        let bytes = expected::read_at_most(source.open()?, most).map_err(&failed)?;
+        let question = Question::parse(&bytes, self.judge.options.dialect).map_err(&failed)?;
         match question.content {
-            Content::Nothing if !self.is_case(input) => Ok(None),
+            Content::Nothing if !self.is_case(source.input) => Ok(None),
             Content::Nothing => Err(nothing_to_run()),
             _ => Ok(Some((bytes, question))),
         }
@@ -86,78 +81,76 @@ impl<'a> Case<'a> {
     }
 
     /// Judges another program on an input that [`Self::parse`] has read.
-    pub fn other(
+    pub(super) fn other(
         &mut self,
         candidate: &Candidate,
-        input: &Input,
-        open: Open,
-        (bytes, question): &(Vec<u8>, Question),
+        source: &Source,
+        bytes: &[u8],
+        question: &Question,
     ) -> Result<Finding, Finding> {
-        let stdin = if self.judge.raw_input {
-            bytes
+        let judge = self.judge;
+        let stdin = match judge.raw_input {
+            true => bytes,
+            false => question.stdin.as_bytes(),
+        };
+        let finding = if judge.comparison == Comparison::Graph {
+            self.ensure_well_written(source.input, bytes)?;
+            self.meaning_of(candidate, question, stdin)?
         } else {
-            question.stdin.as_bytes()
+            self.text_of(candidate, source, stdin)?
         };
-        let finding = match self.judge.comparison {
-            Comparison::Graph => self.meaning_of(candidate, question, stdin)?,
-            _ => self.text_of(candidate, input, open, stdin)?,
-        };
-        if self.judge.forbids_leaks && finding.passed() {
-            self.judge
-                .ensure_no_leak(candidate, question, stdin, self.memory)?;
+        if judge.forbids_leaks && finding.passed() {
+            judge.ensure_no_leak(candidate, question, stdin, self.memory)?;
         }
         Ok(finding)
+    }
+
+    /// A program gets only the well-formed part of an input, so it would be judged on another input
+    /// than was meant. A `NAME.err` shows that the mistake is intended.
+    fn ensure_well_written(&self, input: &Input, bytes: &[u8]) -> Result<(), Finding> {
+        let judge = self.judge;
+        match script::first_mistake(bytes, judge.options.dialect).map_err(Finding::trouble)? {
+            Some(mistake) if !judge.raw_input && !judge.expected.path(input, "err").exists() => {
+                let message = format!("line {} of the input: {}", mistake.line, mistake.message);
+                Err(Finding::new(Verdict::Unreadable, message))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Compares what a program prints with the input's expected file.
     fn text_of(
         &mut self,
         candidate: &Candidate,
-        input: &Input,
-        open: Open,
+        source: &Source,
         stdin: &[u8],
     ) -> Result<Finding, Finding> {
-        let out = self.judge.expected.path(input, "out");
+        let out = self.judge.expected.path(source.input, "out");
         let mut file = expected::open(&out)?;
         if file.is_none() && self.judge.blessing.is_none() {
             return Ok(expected::missing(&out));
         }
-        let length = file
-            .as_ref()
-            .and_then(|file| file.metadata().ok())
-            .map_or(0, |about| about.len());
+        let length = out.metadata().map_or(0, |about| about.len());
         let run = self.run(candidate, stdin, 4 * length, COPIES_TO_COMPARE)?;
         run.ensure_ended()?;
         let stdout = &run.finished.stdout;
         let found = match &mut file {
-            Some(file) => self.difference(file, stdout).map_err(cannot_read(&out))?,
-            None => None,
+            Some(file) => Comparer::new(file, self.judge.comparison).compare(stdout),
+            None => Ok(None),
         };
-        let finding = match (found, &self.judge.blessing) {
+        let finding = match (found.map_err(cannot_read(&out))?, &self.judge.blessing) {
             (None, _) if file.is_some() => Finding::pass(),
-            (Some(found), None) => self.locate(found, input, open, &out),
+            (Some(found), None) => self.locate(found, source, &out),
             (_, Some(inputs)) if run.has_expected_exit() => {
-                let write =
-                    &mut |file: &mut dyn Write| file.write_all(stdout).map_err(Finding::trouble);
+                let write = |file: &mut dyn Write| file.write_all(stdout).map_err(Finding::trouble);
                 Finding::new(Verdict::Pass, expected::bless(inputs, &out, write)?)
             }
-            _ => Finding::new(
-                Verdict::Crashed,
-                "it fails, so its output is not recorded (--expect-exit)",
-            ),
+            _ => {
+                let message = "it fails, so its output is not recorded (--expect-exit)";
+                Finding::new(Verdict::Crashed, message)
+            }
         };
         Ok(run.with_ending(finding))
-    }
-
-    fn difference(&self, expected: &mut File, stdout: &[u8]) -> io::Result<Option<Difference>> {
-        let is_exact = self.judge.comparison == Comparison::Exact;
-        let mut comparer = Comparer::new(expected, is_exact);
-        if is_exact {
-            comparer.write_all(stdout)?;
-        } else {
-            comparer.write_all(script::decode(stdout).as_bytes())?;
-        }
-        comparer.finish()
     }
 
     /// Judges what a program prints for `question` against what the interpreter makes of it.
@@ -179,15 +172,11 @@ impl<'a> Case<'a> {
     ) -> Result<Finding, Finding> {
         let mut reference = self.reference(question)?;
         let mut run = self.run(candidate, stdin, reference.generous_size(), COPIES_TO_READ)?;
-        // Probes would only hang too, so this output must be right by itself.
-        if run.finished.ending == Ending::TimedOut
-            && reference.has_answer()
-            && self
-                .examiner()
-                .judge(run.take_stdout(), &reference)
-                .passed()
-        {
-            return Ok(run.does_not_end());
+        let stdout = std::mem::take(&mut run.finished.stdout);
+        if run.finished.ending == Ending::TimedOut {
+            // Probes would only hang too, so this output must be right by itself.
+            let is_right = reference.has_answer() && self.unprobed(stdout, &reference).passed();
+            return Ok(run.timed_out(is_right));
         }
         if !run.is_refusal(&reference) {
             run.ensure_ended()?;
@@ -195,8 +184,8 @@ impl<'a> Case<'a> {
         let prober = Prober {
             run: &|stdin, limits| candidate.run(stdin.as_bytes(), limits).ok(),
             style: &candidate.style,
-            words: &self.judge.words,
-            settings: self.judge.options.settings,
+            judge: self.judge,
+            question,
             // What is learned outlives this case, so it must not depend on its share of the memory.
             limits: Limits {
                 memory_bytes: self.memory.saturating_mul(2),
@@ -210,41 +199,29 @@ impl<'a> Case<'a> {
             reference.transpose();
         }
         let examiner = Examiner {
-            program: Some((prober, question)),
-            ..self.examiner()
+            words: &self.judge.words,
+            prober: Some(&prober),
+            memory: self.memory,
         };
-        let mut finding = examiner.judge(run.take_stdout(), &reference);
+        let mut finding = examiner.judge(stdout, &reference);
         if !finding.passed() {
             run.ensure_ended()?;
         }
         if is_column_first {
-            finding = finding.noting(COLUMN_FIRST);
+            finding.add_remark(COLUMN_FIRST);
+            finding.note = Some(COLUMN_FIRST);
         }
         Ok(run.with_ending(finding))
     }
 
-    /// Judges an output without running its program.
-    fn examiner(&self) -> Examiner<'a> {
-        Examiner {
+    /// Judges an output by its meaning, without running its program.
+    pub(super) fn unprobed(&self, stdout: Vec<u8>, reference: &Reference) -> Finding {
+        let examiner = Examiner {
             words: &self.judge.words,
-            program: None,
+            prober: None,
             memory: self.memory,
-        }
-    }
-
-    /// Judges the output that is stored in `out` by its meaning.
-    pub(super) fn stored(
-        &self,
-        input: &Input,
-        open: Open,
-        out: &Path,
-    ) -> Result<Option<Finding>, Finding> {
-        let question = self
-            .parse(input, open)?
-            .map_or(Content::Nothing.into(), |(_, question)| question);
-        let reference = self.reference(&question)?;
-        let stored = expected::read(out, self.memory / COPIES_TO_READ)?;
-        Ok(stored.map(|stored| self.examiner().judge(stored, &reference)))
+        };
+        examiner.judge(stdout, reference)
     }
 
     pub(super) fn budget(&self, time: Duration) -> Budget {
@@ -259,10 +236,8 @@ impl<'a> Case<'a> {
         allowance: u64,
         copies: u64,
     ) -> Result<Run<'a>, Finding> {
-        let wanted = self
-            .judge
-            .max_output
-            .unwrap_or(allowance.max(LEAST_OUTPUT_LIMIT));
+        let allowance = allowance.max(LEAST_OUTPUT_LIMIT);
+        let wanted = self.judge.max_output.unwrap_or(allowance);
         let limits = Limits {
             time: self.judge.timeout,
             output_bytes: wanted.min(self.memory / copies),
@@ -281,17 +256,8 @@ impl<'a> Case<'a> {
         })
     }
 
-    fn reference(&self, question: &Question) -> Result<Reference, Finding> {
+    pub(super) fn reference(&self, question: &Question) -> Result<Reference, Finding> {
         let budget = self.budget(self.judge.timeout.max(LEAST_REFERENCE_TIME));
-        let unanswered = |reason: &str| {
-            Finding::new(
-                Verdict::NoExpectedOutput,
-                format_args!("the built-in interpreter cannot answer: {reason}"),
-            )
-        };
-        Reference::new(question, self.judge.options.settings, &budget).map_err(|why| match why {
-            Unanswered::TooLarge(reason) => unanswered(&reason).for_lack_of_memory(),
-            Unanswered::TimedOut => unanswered("it ran out of time (--timeout)"),
-        })
+        Reference::new(question, self.judge.options.settings, &budget)
     }
 }

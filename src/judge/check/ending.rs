@@ -2,7 +2,7 @@
 
 use super::fault::FaultKind;
 use super::reference::Reference;
-use super::replay::{Mistake, Replay};
+use super::replay::Mistake;
 use super::settings::Judge;
 use super::verdict::{Finding, Verdict};
 use crate::budget::Bytes;
@@ -39,16 +39,14 @@ impl Run<'_> {
         Err(self.with_stderr(finding))
     }
 
-    pub fn take_stdout(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.finished.stdout)
-    }
-
-    pub fn does_not_end(&self) -> Finding {
+    /// For a run that has timed out. `is_right` says whether its output is.
+    pub fn timed_out(&self, is_right: bool) -> Finding {
         let mut finding = self.judge.timed_out();
-        finding
-            .message
-            .insert_str(0, "the output is right, but the program did not end: ");
-        finding.fault = Some(FaultKind::DoesNotEnd);
+        if is_right {
+            let praise = "the output is right, but the program did not end: ";
+            finding.message.insert_str(0, praise);
+            finding.fault = Some(FaultKind::DoesNotEnd);
+        }
         self.with_stderr(finding)
     }
 
@@ -80,16 +78,11 @@ impl Run<'_> {
     /// Whether a run that did not end well may be a Sheet 10 program's way to refuse a mistake: by an
     /// assertion or an exception of its own, or by asking for a size until the input has run out.
     pub fn is_refusal(&self, reference: &Reference) -> bool {
-        let Reference::Sheet10(Replay {
-            mistake: Some(mistake),
-            ..
-        }) = reference
-        else {
-            return false;
-        };
-        self.finished.has_stopped_itself()
-            || self.finished.ending == Ending::TooMuchOutput
-                && matches!(mistake, Mistake::BadSize(..))
+        reference.mistake().is_some_and(|mistake| {
+            self.finished.has_stopped_itself()
+                || self.finished.ending == Ending::TooMuchOutput
+                    && matches!(mistake, Mistake::BadSize(..))
+        })
     }
 }
 

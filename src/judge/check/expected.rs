@@ -18,7 +18,7 @@ use crate::system::files::{AtomicFile, FileList, ProtectedInputs, read_within, v
 pub fn bless(
     inputs: &ProtectedInputs,
     target: &Path,
-    write: &mut dyn FnMut(&mut dyn Write) -> Result<(), Finding>,
+    write: impl FnOnce(&mut dyn Write) -> Result<(), Finding>,
 ) -> Result<String, Finding> {
     if is_program(target) {
         let message = format_args!("{} is a program and is not overwritten", target.display());
@@ -29,10 +29,8 @@ pub fn bless(
     } else {
         "created"
     };
-    let created = inputs
-        .ensure_spared(target)
-        .and_then(|()| AtomicFile::create(target));
-    let mut file = created.map_err(Finding::trouble)?;
+    inputs.ensure_spared(target).map_err(Finding::trouble)?;
+    let mut file = AtomicFile::create(target).map_err(Finding::trouble)?;
     write(&mut file)?;
     file.commit().map_err(Finding::trouble)?;
     Ok(format!("{done} {}", target.display()))
@@ -108,12 +106,8 @@ fn is_program(path: &Path) -> bool {
 
 /// All that `source` holds, or an error of the kind `FileTooLarge` if that is more than `most` bytes.
 pub fn read_at_most(source: impl Read, most: u64) -> io::Result<Vec<u8>> {
-    read_within(source, most)?.ok_or_else(|| {
-        io::Error::new(
-            io::ErrorKind::FileTooLarge,
-            "it is too large for the memory budget (--max-memory)",
-        )
-    })
+    let message = "it is too large for the memory budget (--max-memory)";
+    read_within(source, most)?.ok_or_else(|| io::Error::new(io::ErrorKind::FileTooLarge, message))
 }
 
 /// An expected file, if there is one. Opening a pipe could wait for ever, so it must be a plain file.
@@ -135,57 +129,31 @@ pub fn read(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Finding> {
 pub fn compare_refusals(err: &[u8], diagnostics: &[Diagnostic]) -> Option<Finding> {
     let err = text::forgiving(err);
     let expected: BTreeMap<u64, &str> = err.lines().filter_map(refusal).collect();
-    let errors = diagnostics
-        .iter()
-        .filter(|diagnostic| diagnostic.is_error());
-    let refused: BTreeMap<u64, &str> = errors
-        .map(|error| (error.line, error.message.as_str()))
-        .collect();
-    let (line, finding) = match (
-        refused
-            .iter()
-            .find(|(line, _)| !expected.contains_key(line)),
-        expected
-            .iter()
-            .find(|(line, _)| !refused.contains_key(line)),
-    ) {
-        (Some((&line, message)), _) => (
+    let errors = diagnostics.iter().filter(|own| own.is_error());
+    let refused = BTreeMap::from_iter(errors.map(|error| (error.line, error.message.as_str())));
+    let unexpected = refused.iter().find(|(at, _)| !expected.contains_key(at));
+    let missing = expected.iter().find(|(at, _)| !refused.contains_key(at));
+    let (line, fault, message) = match (unexpected, missing) {
+        (Some((&line, &said)), _) => (line, FaultKind::UnexpectedRefusal, said.to_owned()),
+        (_, Some((&line, said))) => (
             line,
-            Finding::differs(FaultKind::UnexpectedRefusal, message),
-        ),
-        (_, Some((&line, message))) => (
-            line,
-            Finding::differs(
-                FaultKind::MissingRefusal,
-                format_args!("expected `{message}`"),
-            ),
+            FaultKind::MissingRefusal,
+            format!("expected `{said}`"),
         ),
         _ => return None,
     };
-    let place = if line > 0 {
-        format!("line {line}: ")
-    } else {
-        String::new()
-    };
-    Some(Finding {
-        message: place + &finding.message,
-        ..finding
-    })
+    let mut finding = Finding::differs(fault, message);
+    if line > 0 {
+        finding.message.insert_str(0, &format!("line {line}: "));
+    }
+    Some(finding)
 }
 
 /// The line and the message of `FILE:LINE: error: MESSAGE`. An error about the whole input has line 0.
 fn refusal(text: &str) -> Option<(u64, &str)> {
-    let is_quotation = text
-        .trim_start()
-        .trim_start_matches(|c: char| c.is_ascii_digit())
-        .trim_start()
-        .starts_with('|');
-    let (place, message) = text
-        .split_once(": error:")
-        .filter(|(place, _)| !is_quotation && !place.contains(": warning:"))?;
-    let line = place
-        .rsplit(':')
-        .next()
-        .and_then(|line| line.trim().parse().ok());
-    Some((line.unwrap_or(0), message.trim()))
+    let (place, message) = text.split_once(": error:")?;
+    let after_number = place.trim_start_matches(|c: char| c.is_ascii_digit() || c.is_whitespace());
+    let is_quotation = after_number.starts_with('|');
+    let line = place.rsplit(':').next()?.trim().parse().unwrap_or(0);
+    (!is_quotation && !place.contains(": warning:")).then_some((line, message.trim()))
 }

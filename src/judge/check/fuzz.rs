@@ -1,7 +1,6 @@
 //! The readers of this module, on arbitrary bytes.
 
 use std::cell::RefCell;
-use std::io::Write;
 use std::sync::LazyLock;
 use std::time::Duration;
 
@@ -9,8 +8,9 @@ use super::meaning::Examiner;
 use super::probes::{OutputStyle, Prober};
 use super::reference::Reference;
 use super::text::Comparer;
-use super::{Question, Words};
+use super::{Comparison, Judge, Question};
 use crate::budget::Budget;
+use crate::script::Options;
 use crate::script::hw8::Settings;
 use crate::system::process::{Finished, Limits};
 
@@ -28,11 +28,14 @@ pub fn output(bytes: &[u8]) {
         inputs.map(|input| {
             let question = Question::parse(input.as_bytes(), None).expect("memory can be read");
             let reference = Reference::new(&question, Settings::default(), &Budget::new(1 << 30));
-            (question, reference.ok().expect("a sample has an answer"))
+            (question, reference.expect("a sample has an answer"))
         })
     });
     let outputs: Vec<&[u8]> = bytes.split(|&byte| byte == 0).collect();
-    let words: Words = toml::from_str(&String::from_utf8_lossy(outputs[0])).unwrap_or_default();
+    let judge = Judge {
+        words: toml::from_str(&String::from_utf8_lossy(outputs[0])).unwrap_or_default(),
+        ..Judge::new(Options::default(), Duration::MAX)
+    };
     let (question, reference) = &CASES[bytes.len() % CASES.len()];
     let later = RefCell::new(outputs.iter().cycle().skip(1));
     let run = |_: &str, _| Some(Finished::exited(0, later.borrow_mut().next()?, b""));
@@ -45,26 +48,22 @@ pub fn output(bytes: &[u8]) {
     let prober = Prober {
         run: &run,
         style: &style,
-        words: &words,
-        settings: Settings::default(),
+        judge: &judge,
+        question,
         limits,
         has_hung: false.into(),
     };
-    for program in [None, Some((prober, question))] {
-        let finding = Examiner {
-            words: &words,
-            program,
+    for prober in [None, Some(&prober)] {
+        let examiner = Examiner {
+            words: &judge.words,
+            prober,
             memory: MEMORY,
-        }
-        .judge(outputs[0].to_vec(), reference);
+        };
+        let finding = examiner.judge(outputs[0].to_vec(), reference);
         assert!(!finding.message.contains(char::is_control), "{finding:?}");
     }
-    let mut expected = bytes;
-    let mut comparer = Comparer::new(&mut expected, true);
-    comparer.write_all(bytes).expect("memory can be read");
-    assert!(
-        comparer
-            .finish()
-            .is_ok_and(|difference| difference.is_none())
-    );
+    for comparison in [Comparison::Exact, Comparison::Text] {
+        let difference = Comparer::new(&mut &*bytes, comparison).compare(bytes);
+        assert!(matches!(difference, Ok(None)), "a text equals itself");
+    }
 }

@@ -1,5 +1,4 @@
-//! Judges outputs, ours against expected files or other programs' against ours, and makes inputs
-//! to judge them on.
+//! Judges outputs: ours against expected files, or other programs' against ours.
 //!
 //! A program's [`probes`] show how it prints. Its output is then read into nodes and moves, which
 //! [`meaning`] compares with the [`reference`]. A [`Case`] does that for one input and a [`Suite`] for many.
@@ -23,6 +22,7 @@ mod reference;
 mod replay;
 mod settings;
 mod shrink;
+mod source;
 mod split;
 mod suite;
 mod text;

@@ -1,12 +1,13 @@
 //! The rows of a check as tables, JUnit XML, Gradescope results and feedback for each program.
 
 use std::collections::{BTreeMap, HashSet};
-use std::fmt::Write;
+use std::iter;
+use std::path::Path;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::verdict::excerpt;
-use super::{CaseResult, Verdict, gradescope};
+use super::{CaseResult, Finding, Verdict, gradescope};
 use crate::output::table::{Table, markdown_safe, row};
 use crate::system::files::natural_key;
 
@@ -19,22 +20,13 @@ pub fn by_program<'r, 'a>(
 
 pub fn cases(rows: &[CaseResult]) -> Table {
     let mut table = Table::new(["program", "input", "verdict", "message", "time_ns"]);
-    for CaseResult {
-        program,
-        input,
-        finding,
-        time,
-        ..
-    } in rows
-    {
-        let nanoseconds = time.map(|time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX));
-        table.push(row![
-            *program,
-            input.label(),
-            finding.verdict.name(),
-            finding.message.as_str(),
-            nanoseconds
-        ]);
+    for row in rows {
+        let Finding {
+            verdict, message, ..
+        } = &row.finding;
+        let input = row.input.label();
+        let time = (row.time).map(|time| u64::try_from(time.as_nanos()).unwrap_or(u64::MAX));
+        table.push(row![row.program, input, verdict.name(), &**message, time]);
     }
     table
 }
@@ -43,42 +35,36 @@ pub fn cases(rows: &[CaseResult]) -> Table {
 pub fn totals(rows: &[CaseResult]) -> Table {
     let mut table = Table::new(["program", "folder", "passed", "cases"]);
     for rows in by_program(rows) {
-        let mut folders: BTreeMap<String, (usize, usize)> = BTreeMap::new();
+        let mut folders: BTreeMap<_, (usize, usize)> = BTreeMap::new();
         for row in rows {
-            let folder = row
-                .input
-                .path
-                .parent()
-                .filter(|folder| !folder.as_os_str().is_empty());
-            let (passed, cases) = folders
-                .entry(folder.map_or(".".into(), |folder| folder.display().to_string()))
-                .or_default();
+            let folder = row.input.path.parent().filter(|own| *own != Path::new(""));
+            let folder = folder.unwrap_or(Path::new(".")).display().to_string();
+            let (passed, cases) = folders.entry((natural_key(&folder), folder)).or_default();
             *passed += usize::from(row.finding.passed());
             *cases += 1;
         }
-        let mut folders = Vec::from_iter(folders);
-        folders.sort_by_cached_key(|(folder, _)| natural_key(folder));
-        for (folder, (passed, cases)) in folders {
+        for ((_, folder), (passed, cases)) in folders {
             table.push(row![rows[0].program, folder, passed, cases]);
         }
     }
     table
 }
 
+/// The rows that were judged and did not pass.
+pub fn failures<'r, 'a>(rows: &'r [CaseResult<'a>]) -> impl Iterator<Item = &'r CaseResult<'a>> {
+    (rows.iter()).filter(|row| !matches!(row.finding.verdict, Verdict::Pass | Verdict::Interrupted))
+}
+
 /// `97 of 100 passed (differs: 2, crashed: 1)`.
 pub fn tally(rows: &[CaseResult]) -> String {
     let mut counts: BTreeMap<Verdict, usize> = BTreeMap::new();
-    rows.iter()
-        .for_each(|row| *counts.entry(row.finding.verdict).or_default() += 1);
-    let passed = format!(
-        "{} of {} passed",
-        counts.remove(&Verdict::Pass).unwrap_or(0),
-        rows.len()
-    );
-    let others: Vec<String> = counts
-        .iter()
-        .map(|(verdict, count)| format!("{}: {count}", verdict.name()))
-        .collect();
+    for row in rows {
+        *counts.entry(row.finding.verdict).or_default() += 1;
+    }
+    let passed = counts.remove(&Verdict::Pass).unwrap_or(0);
+    let passed = format!("{passed} of {} passed", rows.len());
+    let named = |(verdict, count): (&Verdict, _)| format!("{}: {count}", verdict.name());
+    let others = Vec::from_iter(counts.iter().map(named));
     if others.is_empty() {
         passed
     } else if counts.contains_key(&Verdict::Interrupted) {
@@ -155,34 +141,18 @@ pub struct FileNames(HashSet<String>);
 
 impl FileNames {
     pub fn stem(&mut self, label: &str) -> String {
-        let plain = |c: char| {
-            if c.is_alphanumeric() || "-.".contains(c) {
-                c
-            } else {
-                '_'
-            }
-        };
-        let stem: String = label.chars().map(plain).collect();
+        let stem = label.replace(|c: char| !c.is_alphanumeric() && !"-.".contains(c), "_");
         self.unique(stem.trim_start_matches(['.', '_', '-']))
     }
 
     /// `stem` must be fit for a file name.
     pub fn unique(&mut self, stem: &str) -> String {
-        let stem = if stem.is_empty() {
-            "program"
-        } else {
-            &stem[..stem.floor_char_boundary(200)]
-        };
-        let mut names = (1..).map(|copy| {
-            if copy == 1 {
-                stem.to_owned()
-            } else {
-                format!("{stem}-{copy}")
-            }
-        });
-        names
-            .find(|name| self.0.insert(name.to_lowercase()))
-            .unwrap_or_default()
+        let stem = if stem.is_empty() { "program" } else { stem };
+        let stem = &stem[..stem.floor_char_boundary(200)];
+        let copies = (2..).map(|copy| format!("{stem}-{copy}"));
+        let mut names = iter::once(stem.to_owned()).chain(copies);
+        let name = names.find(|name| self.0.insert(name.to_lowercase()));
+        name.unwrap_or_default()
     }
 }
 
@@ -194,19 +164,10 @@ pub fn indented(text: &str) -> String {
 /// One program's failures, in Markdown.
 pub fn feedback(rows: &[CaseResult]) -> String {
     let mut page = format!("# {}\n\n{}\n", markdown_safe(rows[0].program), tally(rows));
-    for row in rows
-        .iter()
-        .filter(|row| !matches!(row.finding.verdict, Verdict::Pass | Verdict::Interrupted))
-    {
-        let (input, verdict) = (
-            markdown_safe(&row.input.label()),
-            row.finding.verdict.name(),
-        );
-        let _ = write!(
-            page,
-            "\n## {input}: {verdict}\n\n{}",
-            indented(&with_input(row))
-        );
+    for row in failures(rows) {
+        let input = markdown_safe(&row.input.label());
+        page += &format!("\n## {input}: {}\n\n", row.finding.verdict.name());
+        page += &indented(&with_input(row));
     }
     page
 }

@@ -6,6 +6,7 @@ use super::replay::{Mistake, Replay};
 use crate::budget::Budget;
 use crate::judge::cases::Topic;
 use crate::script::hw8::Command;
+use crate::script::sheet10::Sizes;
 use crate::script::{self, Content, Dialect};
 
 #[derive(Clone)]
@@ -25,36 +26,20 @@ impl From<Content> for Question {
                 .collect(),
             Content::Nothing => Vec::new(),
         };
-        lines
-            .into_iter()
-            .zip(1..)
-            .for_each(|(line, number)| *line = number);
-        Self {
-            stdin: content.to_string(),
-            content,
+        for (number, line) in (1..).zip(lines) {
+            *line = number;
         }
+        let stdin = content.to_string();
+        Self { content, stdin }
     }
 }
 
 impl Question {
     pub fn parse(bytes: &[u8], dialect: Option<Dialect>) -> io::Result<Self> {
         let content = script::parse(&mut &*bytes, dialect)?;
-        let stdin = match &content {
-            // Which of the later numbers are sizes is up to the program, so they keep their lines.
-            Content::Sheet10 { sizes, .. } if Replay::has_bad_size(sizes) => {
-                let text = script::decode(bytes);
-                let lines = text
-                    .split(['\r', '\n'])
-                    .filter_map(|line| script::numbers_in(line).ok());
-                let line = |numbers: Vec<i64>| {
-                    Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ") + "\n"
-                };
-                lines
-                    .filter(|numbers| !numbers.is_empty())
-                    .map(line)
-                    .collect()
-            }
-            _ => content.to_string(),
+        let stdin = match has_bad_size(&content) {
+            true => numbers_by_line(&script::decode(bytes)),
+            false => content.to_string(),
         };
         Ok(Self { content, stdin })
     }
@@ -73,9 +58,7 @@ impl Question {
         let Content::Hw8(commands) = &self.content else {
             return None;
         };
-        commands
-            .iter()
-            .position(|(_, command)| matches!(command, Command::CreateGraph(_)))
+        (commands.iter()).position(|(_, command)| matches!(command, Command::CreateGraph(_)))
     }
 
     /// The kind of game that it is. A script, too, has no mistake.
@@ -83,24 +66,34 @@ impl Question {
         let Content::Sheet10 { sizes, moves } = &self.content else {
             return Topic::Sheet10;
         };
-        match Replay::new(sizes, moves, &Budget::new(u64::MAX))
-            .ok()
-            .and_then(|replay| replay.mistake)
-        {
-            Some(Mistake::IllegalMove(..)) => Topic::IllegalMoves,
-            Some(Mistake::BadSize(..)) => Topic::BadSizes,
-            None => Topic::Sheet10,
+        match Replay::new(sizes, moves, &Budget::new(u64::MAX)).map(|replay| replay.mistake) {
+            Ok(Some(Mistake::IllegalMove(..))) => Topic::IllegalMoves,
+            Ok(Some(Mistake::BadSize(..))) => Topic::BadSizes,
+            _ => Topic::Sheet10,
         }
     }
 
-    /// The input up to and without command or move number `place`.
+    /// The input without its commands or moves from number `place` on.
     pub fn before(&self, place: usize) -> &str {
-        let sizes = if matches!(self.content, Content::Hw8(_)) {
-            0
-        } else {
-            3
-        };
-        let lines = self.stdin.split_inclusive('\n').take(sizes + place);
-        &self.stdin[..lines.map(str::len).sum()]
+        let left_out = self.stdin.split_inclusive('\n').rev();
+        let left_out = left_out.take(self.length().saturating_sub(place));
+        &self.stdin[..self.stdin.len() - left_out.map(str::len).sum::<usize>()]
     }
+}
+
+/// After a bad size it is up to the program which numbers are sizes and which are moves.
+pub fn has_bad_size(content: &Content) -> bool {
+    let Content::Sheet10 { sizes, .. } = content else {
+        return false;
+    };
+    let mut answers = Sizes::default();
+    sizes.iter().any(|&(_, size)| answers.take(size).is_err())
+}
+
+/// The lines of `text` that hold only numbers, in their plainest form.
+fn numbers_by_line(text: &str) -> String {
+    let lines = text.split(['\r', '\n']).flat_map(script::numbers_in);
+    let line = |numbers: Vec<i64>| Vec::from_iter(numbers.iter().map(i64::to_string)).join(" ");
+    let lines = lines.filter(|numbers| !numbers.is_empty());
+    lines.map(|numbers| line(numbers) + "\n").collect()
 }

@@ -28,9 +28,8 @@ impl Replay {
         moves: &[(u64, (i64, i64))],
         budget: &Budget,
     ) -> Result<Self, Exceeded> {
-        let origin = |line, what, place| Origin { line, what, place };
         let mut replay = Self {
-            origin: origin(1, "last move", 0),
+            origin: Origin::new(1, "last move", 0),
             game: None,
             moves: moves.len(),
             mistake: None,
@@ -39,64 +38,33 @@ impl Replay {
         for &(line, size) in sizes {
             replay.origin.line = line;
             budget.require(2 * answers.grid_bytes())?;
-            match answers.answer(size) {
-                Ok(game) => replay.game = game,
-                Err(_) => {
-                    replay.mistake =
-                        Some(Mistake::BadSize(origin(line, "bad size", 0), Vec::new()));
-                    break;
-                }
-            }
+            let Ok(game) = answers.answer(size) else {
+                let origin = Origin::new(line, "bad size", 0);
+                replay.mistake = Some(Mistake::BadSize(origin, Vec::new()));
+                break;
+            };
+            replay.game = game;
         }
         for (place, &(line, (row, column))) in moves.iter().enumerate() {
             let Some(game) = replay.game.as_mut().filter(|game| game.outcome().is_none()) else {
                 break;
             };
-            match game.play(row, column) {
-                Ok(()) => replay.origin = origin(line, "last move", place),
-                Err(_) => drop(replay.mistake.get_or_insert(Mistake::IllegalMove(
-                    origin(line, "illegal move", place),
-                    game.turn(),
-                ))),
+            if game.play(row, column).is_ok() {
+                replay.origin = Origin::new(line, "last move", place);
+            } else if replay.mistake.is_none() {
+                let origin = Origin::new(line, "illegal move", place);
+                replay.mistake = Some(Mistake::IllegalMove(origin, game.turn()));
             }
         }
         Ok(replay)
     }
 
-    pub fn has_bad_size(sizes: &[(u64, i64)]) -> bool {
-        let mut answers = Sizes::default();
-        sizes.iter().any(|&(_, size)| answers.answer(size).is_err())
-    }
-
     /// Plays `stdin` as a program does that asks again for a bad size alone, and as one that asks for all three.
     pub fn retried(mut self, stdin: &str) -> Self {
         if let Some(Mistake::BadSize(_, outcomes)) = &mut self.mistake {
-            let numbers: Vec<i64> = stdin
-                .split_whitespace()
-                .filter_map(|word| word.parse().ok())
-                .collect();
-            let mut answers = Sizes::default();
-            let one_by_one = (1..)
-                .zip(&numbers)
-                .find_map(|(read, &size)| Some((answers.answer(size).ok()??, read)));
-            let all_three = (1..)
-                .zip(numbers.chunks_exact(3))
-                .find_map(|(tries, sizes)| {
-                    let mut answers = Sizes::default();
-                    Some((
-                        sizes
-                            .iter()
-                            .try_fold(None, |_, &size| answers.answer(size))
-                            .ok()??,
-                        3 * tries,
-                    ))
-                });
-            for (mut game, read) in one_by_one.into_iter().chain(all_three) {
-                numbers[read..]
-                    .chunks_exact(2)
-                    .for_each(|pair| drop(game.play(pair[0], pair[1])));
-                outcomes.extend(game.outcome());
-            }
+            let numbers = Vec::from_iter(stdin.split_whitespace().flat_map(str::parse));
+            outcomes.extend(outcome_with_retries(&numbers, 1));
+            outcomes.extend(outcome_with_retries(&numbers, 3));
         }
         self
     }
@@ -109,10 +77,7 @@ impl Replay {
         };
         let is_row = |row| (0..game.grid().rows() as i64).contains(&row);
         let is_column = |column| (0..game.grid().cols() as i64).contains(&column);
-        if moves
-            .iter()
-            .all(|&(_, (row, column))| is_row(row) && is_column(column))
-        {
+        if (moves.iter()).all(|&(_, (row, column))| is_row(row) && is_column(column)) {
             return Vec::new();
         }
         let input = |keeps_row: bool| {
@@ -137,4 +102,23 @@ impl Replay {
     pub fn outcome(&self) -> Option<Outcome> {
         self.game.as_ref()?.outcome()
     }
+}
+
+/// The result for a program that reads `at_once` sizes, and asks for them again if one is bad.
+fn outcome_with_retries(numbers: &[i64], at_once: usize) -> Option<Outcome> {
+    let mut rest = numbers;
+    let mut sizes = Sizes::default();
+    let mut game = loop {
+        let mut tried = sizes.clone();
+        let mut answers = rest.split_off(..at_once)?.iter();
+        match answers.try_fold(None, |_, &size| tried.answer(size)) {
+            Ok(Some(game)) => break game,
+            Ok(None) => sizes = tried,
+            Err(_) => {}
+        }
+    };
+    for pair in rest.chunks_exact(2) {
+        let _ = game.play(pair[0], pair[1]);
+    }
+    game.outcome()
 }

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
-use std::io;
+use std::{io, iter};
 
 use rustc_hash::FxBuildHasher;
 
 use super::candidate::Candidate;
 use super::case::Case;
-use super::question::Question;
-use super::replay::{Mistake, Replay};
+use super::question::{Question, has_bad_size};
+use super::replay::Replay;
 use super::verdict::{Finding, Verdict};
 use crate::budget::Budget;
 use crate::game::Side;
@@ -62,8 +62,7 @@ impl Shrinker<'_> {
     /// The smallest input found that gets the verdict `question` gets, with its finding. One that passes
     /// or cannot be judged comes back as it is. `tried` is given the best length after each try.
     pub fn shrink(&mut self, mut question: Question, tried: &dyn Fn(usize)) -> (Question, Finding) {
-        // After a bad size, which numbers are moves is up to the program.
-        let is_fixed = matches!(&question.content, Content::Sheet10 { sizes, .. } if Replay::has_bad_size(sizes));
+        let is_fixed = has_bad_size(&question.content);
         if !is_fixed {
             question = question.content.into();
         }
@@ -72,7 +71,8 @@ impl Shrinker<'_> {
             || finding.passed()
             || finding.is_trouble
             || finding.verdict == Verdict::NoExpectedOutput;
-        let (mut best, mut effort) = ((question, finding), Effort::default());
+        let mut best = (question, finding);
+        let mut effort = Effort::default();
         while !is_final && let Some(simpler) = self.simpler(&best, &mut effort, tried) {
             best = simpler;
         }
@@ -85,7 +85,8 @@ impl Shrinker<'_> {
         effort: &mut Effort,
         tried: &dyn Fn(usize),
     ) -> Option<(Question, Finding)> {
-        let (allowed, most_items) = (self.undefined(&best.content), self.case.size_of(best).ok()?);
+        let allowed = self.undefined(&best.content);
+        let most_items = self.case.size_of(best).ok()?;
         for question in simpler_inputs(&best.content).map(Question::from) {
             effort.commands += question.length() + 1;
             if effort.timeouts >= MOST_TIMEOUTS
@@ -120,25 +121,11 @@ impl Shrinker<'_> {
 
     fn undefined(&self, content: &Content) -> HashSet<Undefined> {
         let budget = Budget::new(self.case.memory / 2);
+        let settings = self.case.judge.options.settings;
         match content {
-            Content::Hw8(commands) => undefined_in(
-                Session::new(self.case.judge.options.settings, budget),
-                commands,
-            ),
+            Content::Hw8(commands) => undefined_in_script(Session::new(settings, budget), commands),
             Content::Sheet10 { sizes, moves } => match Replay::new(sizes, moves, &budget) {
-                Ok(replay) if replay.game.is_some() => {
-                    let is_illegal = matches!(replay.mistake, Some(Mistake::IllegalMove(..)));
-                    let is_late = replay.origin.place + 1 < replay.moves;
-                    let unfinished = replay
-                        .outcome()
-                        .is_none()
-                        .then_some(Undefined::UnfinishedGame);
-                    ((is_illegal || is_late)
-                        .then_some(Undefined::IllegalMove)
-                        .into_iter())
-                    .chain(unfinished)
-                    .collect()
-                }
+                Ok(replay) if replay.game.is_some() => undefined_in_game(&replay),
                 _ => HashSet::from([Undefined::OtherRefusal]),
             },
             Content::Nothing => HashSet::new(),
@@ -146,39 +133,43 @@ impl Shrinker<'_> {
     }
 }
 
-fn undefined_in(mut session: Session, commands: &[(u64, Command)]) -> HashSet<Undefined> {
+fn undefined_in_game(replay: &Replay) -> HashSet<Undefined> {
+    let mut taken = HashSet::new();
+    if replay.mistake.is_some() || replay.origin.place + 1 < replay.moves {
+        taken.insert(Undefined::IllegalMove);
+    }
+    if replay.outcome().is_none() {
+        taken.insert(Undefined::UnfinishedGame);
+    }
+    taken
+}
+
+fn undefined_in_script(mut session: Session, commands: &[(u64, Command)]) -> HashSet<Undefined> {
+    use Undefined::*;
     let mut taken = HashSet::new();
     for (_, command) in commands {
-        let (has_board, has_graph) = (session.variant().is_some(), session.depth().is_some());
+        let has_board = session.variant().is_some();
+        let has_graph = session.depth().is_some();
         taken.extend(match command {
-            Command::NewBoard(_) if has_board => Some(Undefined::SecondBoard),
+            Command::NewBoard(_) if has_board => Some(SecondBoard),
             Command::Merge | Command::MaximumTokens(_) if !has_board || has_graph => {
-                Some(Undefined::FlagOutOfPlace)
+                Some(FlagOutOfPlace)
             }
-            Command::CreateGraph(0) => Some(Undefined::DepthZero),
-            Command::Evaluate if session.outcome().is_some() => {
-                Some(Undefined::EvaluatesFinishedGame)
-            }
-            Command::Evaluate if !is_layered(&session) => Some(Undefined::EvaluatesCycles),
+            Command::CreateGraph(0) => Some(DepthZero),
+            Command::Evaluate if session.outcome().is_some() => Some(EvaluatesFinishedGame),
+            Command::Evaluate if !is_layered(&session) => Some(EvaluatesCycles),
             _ => None,
         });
         let is_refused = match command {
             Command::PrintGraph | Command::Evaluate => !has_graph,
             _ => session.execute(command, &mut io::sink()).is_err(),
         };
-        if is_refused {
-            let is_move =
-                has_board && matches!(command, Command::Place { .. } | Command::Move { .. });
-            taken.insert(if is_move {
-                Undefined::IllegalMove
-            } else {
-                Undefined::OtherRefusal
-            });
-        }
+        taken.extend(is_refused.then_some(match command {
+            Command::Place { .. } | Command::Move { .. } if has_board => IllegalMove,
+            _ => OtherRefusal,
+        }));
     }
-    if session.variant().is_none() {
-        taken.insert(Undefined::OtherRefusal);
-    }
+    taken.extend(session.variant().is_none().then_some(OtherRefusal));
     taken
 }
 
@@ -186,62 +177,40 @@ fn undefined_in(mut session: Session, commands: &[(u64, Command)]) -> HashSet<Un
 fn simpler_inputs(content: &Content) -> Box<dyn Iterator<Item = Content> + '_> {
     match content {
         Content::Hw8(commands) => {
-            let shorter =
-                shorter(commands).flat_map(|commands| [commands.clone(), taking_turns(commands)]);
-            let deeper = if commands.len() < SHORT {
-                one_move_on(commands)
-            } else {
-                Vec::new()
-            };
-            Box::new(
-                shorter
-                    .chain(smaller_numbers(commands))
-                    .chain(deeper)
-                    .map(Content::Hw8),
-            )
+            let shorter = shorter(commands).flat_map(|own| [own.clone(), taking_turns(own)]);
+            let all = shorter.chain(smaller_numbers(commands));
+            Box::new(all.chain(one_move_on(commands)).map(Content::Hw8))
         }
         Content::Sheet10 { sizes, moves } => {
-            let shorter = shorter(moves).map(|moves| Content::Sheet10 {
-                sizes: sizes.clone(),
-                moves,
+            let shorter = shorter(moves).map(|moves| (sizes.clone(), moves));
+            let smaller = sizes.iter().enumerate().map(|(at, &(line, size))| {
+                (replaced(sizes, at, &[(line, size - 1)]), moves.clone())
             });
-            let smaller = (0..sizes.len()).map(|at| {
-                let mut sizes = sizes.clone();
-                sizes[at].1 = sizes[at].1.saturating_sub(1).max(0);
-                Content::Sheet10 {
-                    sizes,
-                    moves: moves.clone(),
-                }
-            });
-            Box::new(shorter.chain(smaller))
+            let all = shorter.chain(smaller);
+            Box::new(all.map(|(sizes, moves)| Content::Sheet10 { sizes, moves }))
         }
-        Content::Nothing => Box::new(std::iter::empty()),
+        Content::Nothing => Box::new(iter::empty()),
     }
+}
+
+/// `items` with `others` for the one at `at`.
+fn replaced<T: Clone>(items: &[T], at: usize, others: &[T]) -> Vec<T> {
+    [&items[..at], others, &items[at + 1..]].concat()
 }
 
 /// `items` without one stretch, of half their length down to one, and then without any two.
 fn shorter<T: Clone>(items: &[T]) -> impl Iterator<Item = Vec<T>> {
     let length = items.len();
-    let widths = std::iter::successors(Some(length.next_power_of_two() / 2), |width| {
-        Some(width / 2)
-    })
-    .take_while(|&width| width > 0);
-    let stretches = widths.flat_map(move |width| {
+    let widths = (0..length.next_power_of_two().ilog2()).map(|power| 1_usize << power);
+    let stretches = widths.rev().flat_map(move |width| {
         let starts = (0..length).step_by(width.div_ceil(2)).rev();
         starts.map(move |start| [&items[..start], &items[length.min(start + width)..]].concat())
     });
-    let pairs = (0..length)
-        .filter(move |_| length <= PAIRS_UP_TO)
-        .flat_map(move |second| {
-            (0..second).map(move |first| {
-                [
-                    &items[..first],
-                    &items[first + 1..second],
-                    &items[second + 1..],
-                ]
-                .concat()
-            })
-        });
+    let seconds = (0..length).filter(move |_| length <= PAIRS_UP_TO);
+    let pairs = seconds.flat_map(move |second| {
+        let rest = replaced(items, second, &[]);
+        (0..second).map(move |first| replaced(&rest, first, &[]))
+    });
     stretches.chain(pairs)
 }
 
@@ -262,47 +231,29 @@ fn taking_turns(mut commands: Vec<(u64, Command)>) -> Vec<(u64, Command)> {
 }
 
 fn smaller_numbers(commands: &[(u64, Command)]) -> impl Iterator<Item = Vec<(u64, Command)>> {
-    commands
-        .iter()
-        .enumerate()
-        .flat_map(move |(at, &(line, command))| {
-            let smaller: Vec<Command> = match command {
-                Command::NewBoard(side) => (3..side.min(33)).map(Command::NewBoard).collect(),
-                Command::CreateGraph(depth) => {
-                    (1..depth.min(10)).map(Command::CreateGraph).collect()
-                }
-                _ => Vec::new(),
-            };
-            smaller.into_iter().map(move |command| {
-                [&commands[..at], &[(line, command)], &commands[at + 1..]].concat()
-            })
-        })
+    (0..commands.len()).flat_map(move |at| {
+        let smaller: Vec<Command> = match commands[at].1 {
+            Command::NewBoard(side) => (3..side.min(33)).map(Command::NewBoard).collect(),
+            Command::CreateGraph(depth) => (1..depth.min(10)).map(Command::CreateGraph).collect(),
+            _ => Vec::new(),
+        };
+        (smaller.into_iter()).map(move |command| replaced(commands, at, &[(0, command)]))
+    })
 }
 
-/// The graph of one of the current node's children, which is one ply less deep.
+/// For a short script, the graph of one of the current node's children, which is one ply less deep.
 fn one_move_on(commands: &[(u64, Command)]) -> Vec<Vec<(u64, Command)>> {
     let mut session = Session::new(Settings::default(), Budget::new(1 << 20));
-    for (at, &(line, command)) in commands.iter().enumerate() {
+    for (at, &(_, command)) in commands.iter().enumerate() {
         match command {
+            _ if commands.len() >= SHORT => break,
             Command::CreateGraph(depth @ 2..) => {
-                let deeper = |chosen| {
-                    let played = [
-                        Command::playing(session.turn(), chosen),
-                        Command::CreateGraph(depth - 1),
-                    ];
-                    [
-                        &commands[..at],
-                        &played.map(|command| (line, command)),
-                        &commands[at + 1..],
-                    ]
-                    .concat()
+                let shallower = (0, Command::CreateGraph(depth - 1));
+                let after = |chosen| {
+                    let played = (0, Command::playing(session.turn(), chosen));
+                    replaced(commands, at, &[played, shallower])
                 };
-                return session
-                    .legal_moves()
-                    .into_iter()
-                    .take(25)
-                    .map(deeper)
-                    .collect();
+                return Vec::from_iter(session.legal_moves().into_iter().take(25).map(after));
             }
             Command::CreateGraph(_) => break,
             _ => drop(session.execute(&command, &mut io::sink())),

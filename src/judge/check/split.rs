@@ -6,7 +6,6 @@ use std::rc::Rc;
 use rustc_hash::FxBuildHasher;
 
 use super::probes::Prober;
-use super::question::Question;
 
 /// The lines that a program may print on reaching the end of its input, beyond those of a shorter run.
 const SLACK: usize = 3;
@@ -15,7 +14,6 @@ const PLAIN_SCRIPT: &str = "new_board 3\ncreate_graph 1\nprint_graph\n";
 
 pub struct Splitter<'a> {
     prober: &'a Prober<'a>,
-    question: &'a Question,
     text: &'a str,
     /// The last start of the input that was run: its commands, the lines it printed, and how many of
     /// those the whole run shares.
@@ -23,10 +21,9 @@ pub struct Splitter<'a> {
 }
 
 impl<'a> Splitter<'a> {
-    pub fn new(prober: &'a Prober<'a>, question: &'a Question, text: &'a str) -> Self {
+    pub fn new(prober: &'a Prober<'a>, text: &'a str) -> Self {
         Self {
             prober,
-            question,
             text,
             last: None,
         }
@@ -42,38 +39,30 @@ impl<'a> Splitter<'a> {
         if is_unasked || start > end || printed > printed_before + end - start + SLACK {
             return None;
         }
-        let lines = self.text.split_inclusive('\n').take(end).enumerate();
-        Some(
-            lines
-                .map(|(at, line)| if at < start { "\n" } else { line })
-                .collect::<String>()
-                .into(),
-        )
+        let lines = self.text.split_inclusive('\n').take(end).skip(start);
+        Some(("\n".repeat(start) + &String::from_iter(lines)).into())
     }
 
     /// Whether the program answers other inputs, but here prints nothing from `create_graph` on, as one
     /// does that stops at `maximum_tokens`.
     fn stops_early(&mut self) -> Option<bool> {
-        let (_, shared) = self.reach(self.question.first_graph()?)?;
-        Some(
-            shared == self.text.lines().count() && *self.prober.output(PLAIN_SCRIPT)? != *self.text,
-        )
+        let (_, shared) = self.reach(self.prober.question.first_graph()?)?;
+        let is_silent = shared == self.text.lines().count();
+        Some(is_silent && *self.prober.output(PLAIN_SCRIPT)? != *self.text)
     }
 
+    /// How many lines the first `commands` print, and how many of those the whole run shares.
     fn reach(&mut self, commands: usize) -> Option<(usize, usize)> {
         if self.last.is_none_or(|(known, ..)| known != commands) {
-            let shorter = match commands == self.question.length() {
+            let shorter = match commands == self.prober.question.length() {
                 true => self.text.into(),
                 false if self.prober.has_hung.get() => return None,
-                false => self.prober.output(self.question.before(commands))?,
+                false => self.prober.output(self.prober.question.before(commands))?,
             };
             let pairs = (1..).zip(sums(&shorter).zip(sums(self.text)));
             let shared = pairs.filter(|(_, (own, whole))| own == whole).last();
-            self.last = Some((
-                commands,
-                shorter.lines().count(),
-                shared.map_or(0, |(lines, _)| lines),
-            ));
+            let shared = shared.map_or(0, |(lines, _)| lines);
+            self.last = Some((commands, shorter.lines().count(), shared));
         }
         self.last.map(|(_, printed, shared)| (printed, shared))
     }
@@ -84,14 +73,10 @@ impl<'a> Splitter<'a> {
 fn sums(text: &str) -> impl Iterator<Item = u64> {
     text.lines().scan(0u64, |sum, line| {
         for word in line.split(|c: char| !c.is_alphanumeric()) {
-            let word = if word.contains(|c: char| c.is_ascii_digit()) {
-                "0"
-            } else {
-                word
-            };
-            *sum = word.chars().fold(*sum, |sum, c| {
-                sum.wrapping_add(FxBuildHasher.hash_one(c).rotate_left(c as u32))
-            });
+            let is_number = word.contains(|c: char| c.is_ascii_digit());
+            for c in if is_number { "0" } else { word }.chars() {
+                *sum = sum.wrapping_add(FxBuildHasher.hash_one(c).rotate_left(c as u32));
+            }
         }
         Some(*sum)
     })

@@ -2,9 +2,10 @@
 
 use std::io::{self, Read, Write};
 
-use similar::{ChangeTag, TextDiff};
+use similar::TextDiff;
 
 use super::fault::FaultKind;
+use super::settings::Comparison;
 use super::verdict::{Finding, excerpt};
 use crate::script::{Decoder, Text, decode};
 
@@ -25,159 +26,147 @@ pub struct Difference {
 
 /// An output with its encoding, line ends, no-break spaces and trailing blanks evened out.
 pub fn forgiving(bytes: &[u8]) -> String {
-    let text = decode(bytes);
-    evened(text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a'))
+    let mut side = Side::default();
+    side.add_text(&decode(bytes));
+    String::from_utf8_lossy(&side.bytes).into_owned()
 }
 
-fn evened(text: &str) -> String {
-    let mut even = String::with_capacity(text.len() + 1);
-    for line in text.lines().flat_map(|line| line.trim_end().split('\r')) {
-        even.extend(
-            line.trim_end()
-                .chars()
-                .map(|c| if c == '\u{a0}' { ' ' } else { c }),
-        );
-        even.push('\n');
+/// One of the two outputs, as far as it has come and has not been dropped.
+#[derive(Default)]
+struct Side {
+    bytes: Vec<u8>,
+    /// Blanks and line ends count only once something visible follows them.
+    waiting: String,
+}
+
+impl Side {
+    fn add_text(&mut self, text: &str) {
+        let visible = text.trim_end_matches(|c: char| c.is_whitespace() || c == '\x1a');
+        if !visible.is_empty() {
+            let all = std::mem::take(&mut self.waiting) + visible;
+            let all = all.replace('\u{a0}', " ");
+            for line in all.lines().flat_map(|line| line.trim_end().split('\r')) {
+                self.bytes.extend(line.trim_end().as_bytes());
+                self.bytes.push(b'\n');
+            }
+            // The last line may go on.
+            self.bytes.pop();
+        }
+        self.waiting += &text[visible.len()..];
     }
-    even
 }
 
 /// Compares what is written to it with an expected text, and holds only a few lines of either.
 pub struct Comparer<'a> {
-    source: Source<'a>,
-    /// The expected text and the printed one, from the same line on.
-    sides: [Side; 2],
+    file: ExpectedFile<'a>,
+    /// Both start on the same line.
+    expected: Side,
+    printed: Side,
     /// How many lines agreed and were dropped.
     dropped: usize,
     has_differed: bool,
 }
 
-enum Source<'a> {
+enum ExpectedFile<'a> {
     Bytes(&'a mut dyn Read),
     Text(Decoder<'a>),
-}
-
-#[derive(Default)]
-struct Side {
-    lines: Vec<u8>,
-    /// What has not been evened out yet.
-    rest: Vec<u8>,
-    has_ended: bool,
-}
-
-impl Side {
-    fn add(&mut self, bytes: &[u8], is_exact: bool) {
-        if is_exact {
-            return self.lines.extend(bytes);
-        }
-        self.rest.extend(bytes);
-        if !self.has_ended && !bytes.iter().any(|byte| b"\r\n".contains(byte)) {
-            return;
-        }
-        // A carriage return ends a line only once something visible follows it.
-        let visible = self.rest.trim_ascii_end().len();
-        let ends_line =
-            |at: &usize| self.rest[*at] == b'\n' || self.rest[*at] == b'\r' && *at < visible;
-        let end = (0..self.rest.len()).rfind(ends_line).map_or(0, |at| at + 1);
-        let end = if self.has_ended { self.rest.len() } else { end };
-        let text = String::from_utf8_lossy(&self.rest[..end]);
-        let whole = text.strip_suffix('\r').map(|lines| format!("{lines}\r."));
-        let mut even = evened(whole.as_deref().unwrap_or(&text));
-        even.truncate(even.len() - if whole.is_some() { 2 } else { 0 });
-        self.lines.extend(even.bytes());
-        self.rest.drain(..end);
-    }
+    /// Whether it was read as bytes.
+    Ended(bool),
 }
 
 impl<'a> Comparer<'a> {
-    /// Unless `is_exact`, what is written must be UTF-8.
-    pub fn new(expected: &'a mut dyn Read, is_exact: bool) -> Self {
-        let source = if is_exact {
-            Source::Bytes(expected)
-        } else {
-            Source::Text(Decoder::new(expected))
-        };
+    /// Unless the comparison is exact, each write must be UTF-8.
+    pub fn new(expected: &'a mut dyn Read, comparison: Comparison) -> Self {
         Self {
-            source,
-            sides: Default::default(),
+            file: match comparison {
+                Comparison::Exact => ExpectedFile::Bytes(expected),
+                _ => ExpectedFile::Text(Decoder::new(expected)),
+            },
+            expected: Side::default(),
+            printed: Side::default(),
             dropped: 0,
             has_differed: false,
         }
     }
 
+    /// For a whole output, in any encoding.
+    pub fn compare(mut self, printed: &[u8]) -> io::Result<Option<Difference>> {
+        match self.is_exact() {
+            true => self.write_all(printed)?,
+            false => self.write_all(decode(printed).as_bytes())?,
+        }
+        self.finish()
+    }
+
     fn is_exact(&self) -> bool {
-        matches!(self.source, Source::Bytes(_))
+        matches!(
+            self.file,
+            ExpectedFile::Bytes(_) | ExpectedFile::Ended(true)
+        )
     }
 
     fn read_up_to(&mut self, length: usize) -> io::Result<()> {
-        let (is_exact, expected) = (self.is_exact(), &mut self.sides[0]);
-        while expected.lines.len() < length && !expected.has_ended {
-            let (mut bytes, mut text) = (Vec::new(), String::new());
-            expected.has_ended = match &mut self.source {
-                Source::Bytes(source) => source.take(PIECE as u64).read_to_end(&mut bytes)? == 0,
-                Source::Text(decoder) => !decoder.read_into(&mut text)?,
+        while self.expected.bytes.len() < length {
+            let mut text = String::new();
+            let goes_on = match &mut self.file {
+                ExpectedFile::Bytes(file) => {
+                    let mut piece = file.take(PIECE as u64);
+                    piece.read_to_end(&mut self.expected.bytes)? > 0
+                }
+                ExpectedFile::Text(decoder) => decoder.read_into(&mut text)?,
+                ExpectedFile::Ended(_) => break,
             };
-            expected.add(if is_exact { &bytes } else { text.as_bytes() }, is_exact);
+            self.expected.add_text(&text);
+            if !goes_on {
+                self.file = ExpectedFile::Ended(self.is_exact());
+            }
         }
         Ok(())
     }
 
-    /// Whether the whole lines that were written so far are the expected ones.
-    pub fn agrees(&mut self) -> io::Result<bool> {
-        if !self.has_differed {
-            self.read_up_to(self.sides[1].lines.len())?;
-            let printed = &self.sides[1].lines;
-            self.has_differed = !self.sides[0].lines.starts_with(printed);
-            let mut ends = (0..printed.len()).rev().filter(|&at| printed[at] == b'\n');
-            if let Some(end) = ends.nth(CONTEXT).filter(|_| !self.has_differed) {
-                self.dropped += lines(&printed[..=end]).count();
-                self.sides
-                    .iter_mut()
-                    .for_each(|side| drop(side.lines.drain(..=end)));
-            }
+    /// Compares what has been printed, and keeps only its last lines if they are the expected ones.
+    fn catch_up(&mut self) -> io::Result<()> {
+        self.read_up_to(self.printed.bytes.len())?;
+        let printed = &mut self.printed.bytes;
+        self.has_differed = !self.expected.bytes.starts_with(printed);
+        let mut ends = (0..printed.len()).rev().filter(|&at| printed[at] == b'\n');
+        if let Some(end) = ends.nth(CONTEXT).filter(|_| !self.has_differed) {
+            self.dropped += printed.drain(..=end).filter(|&byte| byte == b'\n').count();
+            self.expected.bytes.drain(..=end);
         }
-        Ok(!self.has_differed)
+        Ok(())
     }
 
     pub fn finish(mut self) -> io::Result<Option<Difference>> {
+        self.read_up_to(self.printed.bytes.len() + MOST_HELD)?;
         let is_exact = self.is_exact();
-        self.sides[1].has_ended = true;
-        self.sides[1].add(&[], is_exact);
-        self.read_up_to(self.sides[1].lines.len() + MOST_HELD)?;
-        let [expected, printed] = self.sides.map(|side| match is_exact {
-            true => side.lines,
-            false => forgiving(&side.lines).into_bytes(),
-        });
-        if expected == printed {
-            return Ok(None);
-        }
-        let Difference { line, mut finding } =
-            difference(&expected, &printed, is_exact, self.dropped);
-        let start = |text| {
-            Vec::from_iter(
-                forgiving(text)
-                    .lines()
-                    .take(line - self.dropped + WINDOW)
-                    .map(str::to_owned),
-            )
-        };
-        if is_exact && start(&expected) == start(&printed) {
-            finding = finding.showing("here only encoding, line ends or trailing blanks differ, which --compare text ignores");
-        }
-        Ok(Some(Difference { line, finding }))
+        let [expected, printed] =
+            [self.expected, self.printed].map(|Side { mut bytes, .. }| {
+                bytes.extend((!is_exact && !bytes.is_empty()).then_some(b'\n'));
+                bytes
+            });
+        Ok((expected != printed).then(|| difference(&expected, &printed, is_exact, self.dropped)))
     }
 }
 
 impl Write for Comparer<'_> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        let (bytes, is_exact) = (&bytes[..bytes.len().min(PIECE)], self.is_exact());
-        if !self.has_differed || self.sides[1].lines.len() < MOST_HELD {
-            self.sides[1].add(bytes, is_exact);
+        if self.has_differed && self.printed.bytes.len() >= MOST_HELD {
+            return Ok(bytes.len());
         }
-        if self.sides[1].lines.len() >= PIECE {
-            self.agrees()?;
+        let mut piece = &bytes[..bytes.len().min(PIECE)];
+        if self.is_exact() {
+            self.printed.bytes.extend(piece);
+        } else {
+            // A character that is cut in two comes again with the next write.
+            let text = piece.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+            self.printed.add_text(text);
+            piece = text.as_bytes();
         }
-        Ok(bytes.len())
+        if !self.has_differed {
+            self.catch_up()?;
+        }
+        Ok(piece.len())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -189,71 +178,75 @@ fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split_inclusive(|&byte| byte == b'\n')
 }
 
-/// With `every_byte`, blanks, line ends and bytes outside ASCII are made visible.
-fn difference(expected: &[u8], printed: &[u8], every_byte: bool, dropped: usize) -> Difference {
-    let line = lines(expected)
-        .zip(lines(printed))
+/// How many items two sequences share at their start.
+fn common<T: PartialEq>(
+    one: impl IntoIterator<Item = T>,
+    other: impl IntoIterator<Item = T>,
+) -> usize {
+    std::iter::zip(one, other)
         .take_while(|(a, b)| a == b)
-        .count();
-    let (wanted, got) = (lines(expected).nth(line), lines(printed).nth(line));
+        .count()
+}
+
+/// With `is_exact`, blanks, line ends and bytes outside ASCII are made visible.
+fn difference(expected: &[u8], printed: &[u8], is_exact: bool, dropped: usize) -> Difference {
+    let line = common(lines(expected), lines(printed));
+    let [wanted, got] = [expected, printed].map(|text| lines(text).nth(line));
     // In a long line, start near the difference.
-    let column = wanted
-        .unwrap_or_default()
-        .iter()
-        .zip(got.unwrap_or_default())
-        .take_while(|(a, b)| a == b)
-        .count();
-    let skipped = if column > WIDTH / 2 {
-        column - WIDTH / 4
-    } else {
-        0
+    let column = common(wanted.unwrap_or_default(), got.unwrap_or_default());
+    let (skipped, dots) = match column > WIDTH / 2 {
+        true => (column - WIDTH / 4, "…"),
+        false => (0, ""),
     };
     let shown = |text: &[u8]| {
         let part = &text[skipped.min(text.len())..text.len().min(skipped + 4 * WIDTH)];
-        let part = match every_byte {
+        let part = match is_exact {
             true => part.escape_ascii().to_string(),
-            false => String::from_utf8_lossy(part)
-                .trim_end_matches('\n')
-                .to_owned(),
+            false => String::from_utf8_lossy(part).replace('\n', ""),
         };
-        format!(
-            "{}{}",
-            if skipped > 0 { "…" } else { "" },
-            excerpt(&part, WIDTH)
-        )
+        format!("{dots}{}", excerpt(&part, WIDTH))
     };
-    let quoted = |text: Option<&[u8]>| {
-        text.map_or("the end of the output".to_owned(), |text| {
-            format!("`{}`", shown(text))
-        })
-    };
-    let message = format!(
-        "output line {} is {}, expected {}",
-        dropped + line + 1,
-        quoted(got),
-        quoted(wanted)
-    );
-    let window = |text| -> String {
-        let first = line.saturating_sub(CONTEXT);
-        lines(text)
-            .skip(first)
-            .take(line - first + WINDOW)
-            .map(|text| shown(text) + "\n")
-            .collect()
-    };
-    let (old, new) = (window(expected), window(printed));
-    let mut finding =
-        Finding::differs(FaultKind::OtherText, message).showing("--- expected\n+++ printed");
+    let [wanted, got] = [wanted, got].map(|text| match text {
+        Some(text) => format!("`{}`", shown(text)),
+        None => "the end of the output".to_owned(),
+    });
+    let number = dropped + line + 1;
+    let message = format!("output line {number} is {got}, expected {wanted}");
+    let mut finding = Finding::differs(FaultKind::OtherText, message);
+    finding = finding.showing("--- expected\n+++ printed");
+    let [old, new] = [expected, printed].map(|text| {
+        let start = lines(text).take(line + WINDOW);
+        let window = start.skip(line.saturating_sub(CONTEXT));
+        String::from_iter(window.map(|text| shown(text) + "\n"))
+    });
     for change in TextDiff::from_lines(&old, &new).iter_all_changes() {
-        let sign = match change.tag() {
-            ChangeTag::Equal => ' ',
-            ChangeTag::Delete => '-',
-            ChangeTag::Insert => '+',
-        };
-        finding = finding.showing(format_args!("{sign}{}", change.value()));
+        finding = finding.showing(format_args!("{}{}", change.tag(), change.value()));
+    }
+    let [old, new] = [expected, printed].map(forgiving);
+    let [old, new] = [&old, &new].map(|text| text.lines().take(line + WINDOW));
+    if is_exact && old.eq(new) {
+        finding = finding.showing(
+            "here only encoding, line ends or trailing blanks differ, which --compare text ignores",
+        );
     }
     Difference {
         line: dropped + line,
         finding,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_is_evened_out_alike_wherever_it_is_cut() {
+        let text = "a \r\r\n\r\n\u{a0}b\rc\u{a0}d\t\n \n\x1a";
+        for (cut, _) in text.char_indices() {
+            let mut side = Side::default();
+            side.add_text(&text[..cut]);
+            side.add_text(&text[cut..]);
+            assert_eq!(side.bytes, b"a\n\n b\nc d", "{cut}");
+        }
     }
 }

@@ -74,12 +74,10 @@ impl Finding {
     }
 
     pub fn differs(fault: FaultKind, message: impl Display) -> Self {
+        let message = format!("{}: {message}", fault.name());
         Self {
             fault: Some(fault),
-            ..Self::new(
-                Verdict::Differs,
-                format_args!("{}: {message}", fault.name()),
-            )
+            ..Self::new(Verdict::Differs, message)
         }
     }
 
@@ -129,19 +127,13 @@ impl Finding {
         self.message += remark;
     }
 
-    pub fn noting(mut self, note: &'static str) -> Self {
-        self.add_remark(note);
-        self.note = Some(note);
-        self
-    }
-
     /// Adds lines to the detail.
     pub fn showing(mut self, lines: impl Display) -> Self {
         self.detail.extend(lines.to_string().lines().map(clipped));
         self
     }
 
-    /// Adds a board under its caption.
+    /// Adds a board, or other lines, under a caption.
     pub fn drawing(self, caption: impl Display, board: impl Display) -> Self {
         let board = board.to_string().replace('\n', "\n  ");
         self.showing(format_args!("{caption}:\n  {board}"))
@@ -156,31 +148,19 @@ impl Finding {
 
 impl Output {
     /// Quotes the line that is at fault.
-    pub fn unclear(
-        &self,
-        Unclear {
-            line,
-            reason,
-            entries,
-        }: Unclear,
-    ) -> Finding {
-        let text = self
-            .text
-            .lines()
-            .nth(line.saturating_sub(1))
-            .unwrap_or_default();
-        let message = format_args!(
-            "cannot read output line {line}, `{}`: {reason}",
-            excerpt(text.trim(), 60)
-        );
-        let finding = Finding::new(Verdict::Unreadable, message)
-            .showing(format_args!("{line} | {}", excerpt(text, 200)));
-        match entries.join("\n  ") {
-            entries if entries.is_empty() => finding,
-            entries => finding.showing(format_args!(
-                "if that is what it means, add this to a --words file:\n  {entries}"
-            )),
+    pub fn unclear(&self, unclear: Unclear) -> Finding {
+        let Unclear { line, reason, .. } = unclear;
+        let text = self.text.lines().nth(line.saturating_sub(1));
+        let text = text.unwrap_or_default();
+        let start = excerpt(text.trim(), 60);
+        let message = format!("cannot read output line {line}, `{start}`: {reason}");
+        let finding = Finding::new(Verdict::Unreadable, message);
+        let finding = finding.showing(format_args!("{line} | {}", excerpt(text, 200)));
+        if unclear.entries.is_empty() {
+            return finding;
         }
+        let advice = "if that is what it means, add this to a --words file";
+        finding.drawing(advice, unclear.entries.join("\n"))
     }
 
     pub fn unreadable(&self, line: usize, reason: impl Into<String>) -> Finding {
@@ -197,22 +177,23 @@ pub struct Origin {
     pub place: usize,
 }
 
+impl Origin {
+    pub fn new(line: u64, what: &'static str, place: usize) -> Self {
+        Self { line, what, place }
+    }
+}
+
 fn clipped(line: &str) -> String {
     excerpt(line, LONGEST_LINE)
 }
 
 /// The first `most` characters, safe for a terminal and for XML.
 pub fn excerpt(line: &str, most: usize) -> String {
-    let end = line
-        .char_indices()
-        .nth(most)
-        .map_or(line.len(), |(at, _)| at);
-    let shown = printable(&line[..end]).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    if end < line.len() {
-        shown + "…"
-    } else {
-        shown
-    }
+    let (start, dots) = match line.char_indices().nth(most) {
+        Some((end, _)) => (&line[..end], "…"),
+        None => (line, ""),
+    };
+    printable(start).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") + dots
 }
 
 /// The first `most` lines of `text`, each as an [`excerpt`].

@@ -8,14 +8,12 @@ use crate::system::process::Program;
 pub fn verify(program: &Program, inputs: &[String], judge: &Judge, memory: u64) -> Finding {
     let candidate = Candidate::new(program.clone());
     let mut case = Case::new(judge, memory, true);
-    let mut findings =
-        inputs.iter().map(
-            |input| match Question::parse(input.as_bytes(), judge.options.dialect) {
-                Ok(question) => case.by_meaning(&candidate, &question),
-                Err(error) => Finding::trouble(error),
-            },
-        );
-    findings
-        .find(|finding| !finding.passed())
-        .unwrap_or_else(Finding::pass)
+    for input in inputs {
+        let finding = Question::parse(input.as_bytes(), judge.options.dialect)
+            .map_or_else(Finding::trouble, |own| case.by_meaning(&candidate, &own));
+        if !finding.passed() {
+            return finding;
+        }
+    }
+    Finding::pass()
 }

@@ -3,50 +3,33 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
+use super::Judged;
 use super::matching::Pair;
-use super::review::{Judged, Review};
 use crate::judge::check::fault::FaultKind;
 use crate::judge::check::verdict::{Finding, Verdict};
 use crate::judge::reader::symmetry::{Symmetries, grid};
-use crate::judge::reader::{Claim, Id, Node, Output, RightGraph};
-
-/// `lines` are those that can belong to this graph.
-pub fn compare(
-    output: &Output,
-    printed: &[Node],
-    right: &RightGraph,
-    lines: Range<usize>,
-) -> Judged {
-    let mut pair = Pair {
-        output,
-        printed,
-        right,
-        symmetries: Symmetries::new(right.variant.board, right.variant.merged),
-        places: FxHashMap::from_iter(printed.iter().map(|node| node.id).zip(0..)),
-        swaps_lists: false,
-    };
-    let Err(finding) = pair.review() else {
-        return Ok(());
-    };
-    pair.ensure_no_strays(lines)?;
-    if finding.verdict != Verdict::Differs {
-        return Err(finding);
-    }
-    if finding.fault != Some(FaultKind::WrongResult) {
-        pair.ensure_no_loose_links()?;
-    }
-    pair.swaps_lists = true;
-    if pair.review().is_ok() {
-        let message =
-            "the links from a node are listed as the links to it, and the other way round";
-        return Err(pair.about(FaultKind::LinkListsSwapped, message, &printed[..1]));
-    }
-    Err(finding)
-}
+use crate::judge::reader::{Claim, Id};
 
 impl Pair<'_> {
+    /// `lines` are those that can belong to this graph.
+    pub fn compare(mut self, lines: Range<usize>) -> Judged {
+        let Err(finding) = self.review_each_root() else {
+            return Ok(());
+        };
+        self.ensure_no_strays(lines)?;
+        if finding.verdict != Verdict::Differs {
+            return Err(finding);
+        }
+        if finding.fault != Some(FaultKind::WrongResult) {
+            self.ensure_no_loose_links()?;
+        }
+        self.swaps_lists = true;
+        self.review_each_root().map_err(|_| finding)?;
+        let message =
+            "the links from a node are listed as the links to it, and the other way round";
+        Err(self.about(FaultKind::LinkListsSwapped, message, &[&self.printed[0]]))
+    }
+
     /// A fault may be ours if a node was only half read.
     fn ensure_no_strays(&self, lines: Range<usize>) -> Judged {
         let is_lost = |(line, id): &&(usize, Option<Id>)| {
@@ -72,10 +55,8 @@ impl Pair<'_> {
         for node in self.printed {
             for (line, id) in self.output.loose_values(node) {
                 if line <= end && id != node.id && self.place(id).is_some() {
-                    let reason = format!(
-                        "it names node {}, but not in a list of links",
-                        self.output.name(id)
-                    );
+                    let name = self.output.name(id);
+                    let reason = format!("it names node {name}, but not in a list of links");
                     return Err(self.output.unreadable(line, reason));
                 }
             }
@@ -83,26 +64,23 @@ impl Pair<'_> {
         Ok(())
     }
 
-    fn review(&self) -> Judged {
+    fn review_each_root(&mut self) -> Judged {
         self.ensure_distinct_ids()?;
-        let current = self.right.node(self.right.current);
+        let current = self.right.current();
         let key = self.symmetries.key(current.cells);
         let is_current =
             |&at: &usize| self.symmetries.key(self.output.cells(&self.printed[at])) == key;
         let mut faults = Vec::new();
         // With tokens the current board can stand in the graph twice, once for each side to move.
-        for root in (0..self.printed.len()).filter(is_current).take(2) {
-            let review = Review {
-                pair: self,
-                matching: self.matching(root),
-            };
-            let Err(finding) = review.run() else {
+        for root in Vec::from_iter((0..self.printed.len()).filter(is_current).take(2)) {
+            self.match_from(root);
+            let Err(finding) = self.review() else {
                 return Ok(());
             };
             let mut claims = self.output.claims(&self.printed[root]);
             let says_turn = claims.any(|(_, claim)| claim == Claim::ToMove(current.turn));
-            let reached = review.matching.reachable.iter().filter(|&&is| is).count();
-            let matched = review.matching.printed_of.iter().flatten().count();
+            let reached = self.reachable.iter().filter(|&&is| is).count();
+            let matched = self.printed_of.iter().flatten().count();
             faults.push(((says_turn, reached, matched), finding));
         }
         self.ensure_not_merged_unasked()?;
@@ -119,11 +97,8 @@ impl Pair<'_> {
         for (at, node) in self.printed.iter().enumerate() {
             if let Some(other) = self.place(node.id).filter(|&other| other != at) {
                 let message = format!("the id {} is printed twice", self.name(node));
-                return Err(self.about(
-                    FaultKind::DuplicateNode,
-                    message,
-                    [node, &self.printed[other]],
-                ));
+                let nodes = [node, &self.printed[other]];
+                return Err(self.about(FaultKind::DuplicateNode, message, &nodes));
             }
         }
         Ok(())
@@ -133,7 +108,7 @@ impl Pair<'_> {
         if self.right.variant.merged || self.printed.len() >= self.right.size() {
             return Ok(());
         }
-        let all = Symmetries::new(self.right.variant.board, true);
+        let all = Symmetries::all(self.right.variant.board);
         let boards = || self.printed.iter().map(|node| self.output.cells(node));
         let shown: HashSet<_> = boards().map(|cells| all.key(cells)).collect();
         let is_merged = shown.len() == self.printed.len()

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Examiner;
 use super::evaluation::Convention;
-use super::sequence::{self, Failure};
+use super::sequence::{Failure, Part};
+use super::{Examiner, Judged};
 use crate::game::Side;
 use crate::judge::check::reference::{Answer, ITEM_BYTES};
 use crate::judge::check::split::Splitter;
@@ -13,146 +13,126 @@ use crate::judge::reader::{
     Known, KnownBoards, NodeLayout, Output, RightGraph, TO, Wording, learn,
 };
 
-type Answers = [(Origin, Answer)];
-
-fn graphs(answers: &Answers) -> impl Iterator<Item = &RightGraph> {
-    answers.iter().filter_map(|(_, answer)| answer.graph())
-}
-
-/// A way to read nodes. Without a layout, there are none.
-type Reading = (Option<NodeLayout>, Wording);
-
 impl Examiner<'_> {
     /// An output that is right as a whole needs no splitting, which takes two runs for each answer.
-    pub(super) fn script(&self, text: &Rc<str>, answers: &Answers) -> Result<(), Finding> {
-        let Err((_, whole)) = self.part(text, answers, &mut Convention::all(), false) else {
+    pub(super) fn script(&self, text: &Rc<str>, answers: &[(Origin, Answer)]) -> Judged {
+        let mut part = Part {
+            text: text.clone(),
+            answers,
+            conventions: Convention::all(),
+            is_alone: false,
+        };
+        let Err(Failure { finding: whole, .. }) = self.part(&mut part) else {
             return Ok(());
         };
-        let Some((prober, question)) = self.program.as_ref().filter(|_| !whole.needs_memory) else {
+        let Some(prober) = self.prober.filter(|_| !whole.needs_memory) else {
             return Err(whole);
         };
-        let (mut splitter, mut conventions) =
-            (Splitter::new(prober, question, text), Convention::all());
-        let mut unreadable = None;
-        for answer in answers.chunks(1) {
-            let Some(part) = splitter.part(answer[0].0.place) else {
-                return Err(whole);
-            };
-            match self.part(&part, answer, &mut conventions, true) {
+        let mut splitter = Splitter::new(prober, text);
+        let mut unreadable = Ok(());
+        part.is_alone = true;
+        for (at, (origin, answer)) in answers.iter().enumerate() {
+            part.text = splitter.part(origin.place).ok_or_else(|| whole.clone())?;
+            part.answers = &answers[at..=at];
+            match self.part(&mut part).map_err(|failure| failure.finding) {
                 // A later answer may be plainly wrong.
-                Err((_, finding))
-                    if finding.verdict == Verdict::Unreadable && answer[0].1.moves().is_some() =>
-                {
-                    unreadable = unreadable.or(Some(finding))
+                Err(own) if own.verdict == Verdict::Unreadable && answer.moves().is_some() => {
+                    unreadable = unreadable.and(Err(own));
                 }
-                judged => judged.map_err(|(_, finding)| finding)?,
+                judged => judged?,
             }
         }
-        unreadable.map_or(Ok(()), Err)
+        unreadable
     }
 
-    /// Reads by the probes' layout. A case can hold what no probe did, so where that is unreadable, it reads by the
-    /// layout that fits `text` best.
-    fn part(
+    /// Reads by the probes' layout. A case can hold what no probe did, so where that is unreadable, it
+    /// reads by the layout that fits the text best.
+    fn part(&self, part: &mut Part) -> Result<(), Failure> {
+        let graphs = Vec::from_iter(part.answers.iter().filter_map(|(_, own)| own.graph()));
+        let unlearned = Wording::new(self.words, Side::First);
+        if graphs.is_empty() {
+            return self.attempt(part, None, &unlearned);
+        }
+        let Some(style) = self.prober.and_then(|prober| prober.graphs()) else {
+            return self.by_own_layout(part, &graphs, unlearned);
+        };
+        let mut layout = style.layout.clone();
+        let is_drawn = |graph: &&RightGraph| {
+            (layout.drawings.iter()).any(|drawing| drawing.side == graph.variant.board.rows())
+        };
+        if !graphs.iter().all(is_drawn) {
+            let known = KnownBoards::new(graphs.iter().copied());
+            known.learn_drawings(&part.text, &mut layout.drawings);
+        }
+        let Err(first) = self.attempt(part, Some(&layout), &style.wording) else {
+            return Ok(());
+        };
+        let is_graph = matches!(part.answers.get(first.answer), Some((_, Answer::Graph(_))));
+        if !is_graph || first.finding.verdict != Verdict::Unreadable {
+            return Err(first);
+        }
+        match self.by_own_layout(part, &graphs, style.wording.clone()) {
+            Err(second) if second.answer <= first.answer => Err(first),
+            judged => judged,
+        }
+    }
+
+    /// Learns a layout from the very text that is judged.
+    fn by_own_layout(
         &self,
-        text: &Rc<str>,
-        answers: &Answers,
-        conventions: &mut Vec<Convention>,
-        is_alone: bool,
+        part: &mut Part,
+        graphs: &[&RightGraph],
+        mut wording: Wording,
     ) -> Result<(), Failure> {
-        let mut attempt =
-            |reading: &Reading| self.attempt(text, reading, answers, conventions, is_alone);
-        let mut wording = Wording::new(self.words, Side::First);
-        if graphs(answers).next().is_none() {
-            return attempt(&(None, wording));
+        let known = Known::new(graphs);
+        let mut layout = learn::layout(&part.text, &known, &wording).map_err(|unclear| {
+            let finding = Output::new(part.text.clone()).unclear(unclear);
+            Failure::new(0, finding.at(&part.answers[0].0))
+        })?;
+        if wording.is_learned {
+            layout = layout.filter(NodeLayout::has_lists);
+        } else if let Some(layout) = &layout {
+            wording.add_familiar_words(&learn::words_of_nodes(&part.text, layout, &known), 2);
         }
-        let is_unread_graph = |(at, finding): &Failure| {
-            finding.verdict == Verdict::Unreadable
-                && answers
-                    .get(*at)
-                    .is_some_and(|(_, answer)| answer.graph().is_some())
-        };
-        let mut first = None;
-        if let Some(style) = self
-            .program
-            .as_ref()
-            .and_then(|(prober, _)| prober.graphs())
-        {
-            let mut layout = style.layout.clone();
-            let is_drawn = |graph: &RightGraph| {
-                layout
-                    .drawings
-                    .iter()
-                    .any(|drawing| drawing.side == graph.variant.board.rows())
-            };
-            if !graphs(answers).all(is_drawn) {
-                KnownBoards::new(graphs(answers)).learn_drawings(text, &mut layout.drawings);
-            }
-            match attempt(&(Some(layout), style.wording.clone())) {
-                Err(failure) if is_unread_graph(&failure) => first = Some(failure),
-                judged => return judged,
-            }
-            wording = style.wording.clone();
-        }
-        let known = Known::new(&Vec::from_iter(graphs(answers)));
-        let second = match learn::layout(text, &known, &wording) {
-            Err(unclear) => Err((
-                0,
-                Output::new(text.clone()).unclear(unclear).at(&answers[0].0),
-            )),
-            Ok(layout) => {
-                let layout = layout.filter(|layout| first.is_none() || layout.has_lists());
-                if let Some(layout) = layout.as_ref().filter(|_| first.is_none()) {
-                    wording.add_familiar_words(&learn::words_of_nodes(text, layout, &known), 2);
-                }
-                attempt(&(layout, wording))
-            }
-        };
-        second.map_err(|second| first.filter(|first| first.0 >= second.0).unwrap_or(second))
+        self.attempt(part, layout.as_ref(), &wording)
     }
 
     /// Reads evaluations by their labels, and failing that, by where the probes had their counts.
+    /// Without a layout there are no nodes.
     fn attempt(
         &self,
-        text: &Rc<str>,
-        (layout, wording): &Reading,
-        answers: &Answers,
-        conventions: &mut Vec<Convention>,
-        is_alone: bool,
+        part: &mut Part,
+        layout: Option<&NodeLayout>,
+        wording: &Wording,
     ) -> Result<(), Failure> {
-        let mut output = Output::new(text.clone());
+        let mut output = Output::new(part.text.clone());
         let most = usize::try_from(self.memory / ITEM_BYTES).unwrap_or(usize::MAX);
-        if layout
-            .as_ref()
-            .is_some_and(|layout| !output.read_nodes(layout, wording, most))
-        {
+        if layout.is_some_and(|layout| !output.read_nodes(layout, wording, most)) {
             let message = format!("it prints more than {most} boards (--max-memory)");
-            return Err((
-                0,
-                Finding::new(Verdict::TooMuchOutput, message).for_lack_of_memory(),
-            ));
+            let finding = Finding::new(Verdict::TooMuchOutput, message);
+            return Err(Failure::new(0, finding.for_lack_of_memory()));
         }
-        if is_alone && layout.is_some() {
-            if let Some(graph) = graphs(answers).next() {
-                drop_echo(&mut output, graph);
-            }
-            return sequence::judge(&output, answers, conventions, true);
+        let answers = part.answers;
+        if let ([(_, Answer::Graph(graph))], true) = (answers, part.is_alone && layout.is_some()) {
+            drop_echo(&mut output, graph);
+            return part.judge(&output);
         }
         output.read_choices(None);
-        let Err(by_labels) = sequence::judge(&output, answers, conventions, is_alone) else {
+        let Err(by_labels) = part.judge(&output) else {
             return Ok(());
         };
-        let moves = || answers.iter().filter_map(|(_, answer)| answer.moves());
-        let has_tokens =
-            moves().any(|moves| moves.moves.iter().any(|entry| entry.chosen.from.is_some()));
-        let prober = self.program.as_ref().filter(|_| moves().next().is_some());
-        let Some(style) = prober.and_then(|(prober, _)| prober.counts(has_tokens)) else {
+        let evaluations = || answers.iter().filter_map(|(_, answer)| answer.moves());
+        let mut moves = evaluations().flat_map(|evaluation| &evaluation.moves);
+        let has_tokens = moves.any(|entry| entry.chosen.from.is_some());
+        let prober = self.prober.filter(|_| evaluations().next().is_some());
+        let Some(style) = prober.and_then(|prober| prober.counts(has_tokens)) else {
             return Err(by_labels);
         };
         output.read_choices(Some(&style.positions));
-        sequence::judge(&output, answers, conventions, is_alone).map_err(|by_places| {
-            let trusts_labels = style.has_known_labels
-                && (by_labels.0, by_labels.1.verdict == Verdict::Differs) >= (by_places.0, true);
+        part.judge(&output).map_err(|by_places| {
+            let is_sure = by_labels.finding.verdict == Verdict::Differs;
+            let trusts_labels =
+                style.has_known_labels && (by_labels.answer, is_sure) >= (by_places.answer, true);
             if trusts_labels { by_labels } else { by_places }
         })
     }
@@ -160,7 +140,7 @@ impl Examiner<'_> {
 
 /// A program may show the current node by itself, and then again among all the others.
 fn drop_echo(output: &mut Output, graph: &RightGraph) {
-    let current = graph.node(graph.current).cells;
+    let current = graph.current().cells;
     let shown: Vec<usize> = (0..output.nodes.len())
         .filter(|&at| output.cells(&output.nodes[at]) == current)
         .collect();
