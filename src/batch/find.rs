@@ -9,10 +9,10 @@ use std::path::{Path, PathBuf};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::output::table::printable;
-use crate::system::files::{self, FileList, Pattern, is_dash, is_hidden, natural_key};
+use crate::system::files::{self, FileList, Origin, Pattern, is_dash, is_hidden, natural_key};
 
 /// What makes a file in a directory an input.
-pub const EXTENSIONS: [&str; 3] = ["txt", "in", "hw8"];
+const EXTENSIONS: [&str; 3] = ["txt", "in", "hw8"];
 
 const STDIN_LABEL: &str = "<stdin>";
 
@@ -25,6 +25,8 @@ pub struct Input {
     pub named: bool,
     /// Whether it is a plain file, as opposed to a link, a pipe or something unreadable.
     pub(super) is_plain: bool,
+    /// The folder whose search finds it under this NAME, if there is one.
+    pub(super) origin: Option<Origin>,
 }
 
 impl Input {
@@ -108,10 +110,12 @@ pub fn find(paths: &[PathBuf]) -> Vec<Input> {
 fn named(path: &Path) -> Input {
     let name = path.file_stem().unwrap_or(OsStr::new("input")).into();
     let is_plain = fs::symlink_metadata(path).is_ok_and(|about| about.is_file());
+    let is_found = has_input_extension(path) && !is_hidden(path);
     Input {
         path: path.to_owned(),
         name,
         named: true,
+        origin: Origin::of(&path.with_file_name(".")).filter(|_| is_found),
         is_plain,
     }
 }
@@ -120,6 +124,7 @@ fn named(path: &Path) -> Input {
 fn search(root: &Path) -> Vec<Input> {
     let mut links = FolderLinks::new(root);
     let walk = WalkDir::new(root).follow_links(true).into_iter();
+    let origin = Origin::of(root);
     let mut results = HashSet::new();
     let entries = walk.filter_entry(|entry| {
         if entry.file_name() == FileList::FILE_NAME {
@@ -127,13 +132,19 @@ fn search(root: &Path) -> Vec<Input> {
         }
         entry.depth() == 0 || (!is_hidden(entry.path()) && !links.repeats(entry))
     });
-    let mut inputs: Vec<_> = entries.filter_map(|entry| input_at(root, entry)).collect();
+    let mut inputs: Vec<_> = entries
+        .filter_map(|entry| input_at(root, origin, entry))
+        .collect();
     inputs.retain(|input| !results.contains(&input.path));
     inputs.sort_by_cached_key(|input| (natural_key(&input.name), input.path.clone()));
     inputs
 }
 
-fn input_at(root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Option<Input> {
+fn input_at(
+    root: &Path,
+    origin: Option<Origin>,
+    entry: Result<DirEntry, walkdir::Error>,
+) -> Option<Input> {
     let (path, is_plain) = match entry {
         // Not a pipe or a device, which could keep the whole run waiting.
         Ok(entry) if entry.file_type().is_file() && has_input_extension(entry.path()) => {
@@ -157,6 +168,7 @@ fn input_at(root: &Path, entry: Result<DirEntry, walkdir::Error>) -> Option<Inpu
         path,
         name,
         named: false,
+        origin,
         is_plain,
     })
 }

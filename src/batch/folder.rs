@@ -81,7 +81,7 @@ impl<'a> Folder<'a> {
                 self.out.remove(name)?;
                 continue;
             }
-            let mut file = self.out.create(&name);
+            let mut file = self.out.create(&name).made_from(input.origin);
             io::copy(&mut File::open(shard.join(name))?, &mut file)?;
             file.commit()?;
         }
@@ -95,10 +95,11 @@ impl<'a> Folder<'a> {
     }
 
     fn try_run(&self, attempt: &Attempt) -> io::Result<Attempted> {
+        let name = attempt.input.file_in(self.below, "out");
         let mut files = Files {
             folder: self,
             attempt,
-            output: self.out.create(attempt.input.file_in(self.below, "out")),
+            output: self.out.create(name).made_from(attempt.input.origin),
             diagnostics: Vec::new(),
             drawn: 0,
         };
@@ -122,7 +123,14 @@ struct Files<'a> {
     drawn: u64,
 }
 
-impl Files<'_> {
+impl<'a> Files<'a> {
+    fn create(&self, name: PathBuf) -> OutputFile<'a> {
+        self.folder
+            .out
+            .create(name)
+            .made_from(self.attempt.input.origin)
+    }
+
     fn errors_name(&self) -> PathBuf {
         self.attempt.input.file_in(self.folder.below, "err")
     }
@@ -159,7 +167,7 @@ impl Files<'_> {
         if self.diagnostics.is_empty() {
             return self.folder.out.remove(self.errors_name()).map(drop);
         }
-        let mut file = self.folder.out.create(self.errors_name());
+        let mut file = self.create(self.errors_name());
         let name = self.attempt.input.file_name();
         for diagnostic in &self.diagnostics {
             write!(file, "{}", diagnostic.display(&name))?;
@@ -206,7 +214,9 @@ impl Observer for Files<'_> {
         };
         self.drawn += 1;
         let name = (self.folder).diagram_name(self.attempt.input, self.drawn, style);
-        self.folder.out.write(name, drawing.text)?;
+        let mut file = self.create(name);
+        file.write_all(drawing.text.as_bytes())?;
+        file.commit()?;
         Ok(drawing.warning)
     }
 

@@ -11,32 +11,24 @@ use super::{Console, Record};
 /// The most output and messages that wait in memory, for all inputs together.
 const WAITING_BYTES: usize = 1 << 20;
 
-/// The most output that a running input keeps in memory.
-const RUNNING_BYTES: usize = 64 << 10;
-
-/// A place for the output of an input that is running beside others.
-pub(super) fn spool() -> SpooledTempFile {
-    SpooledTempFile::new(RUNNING_BYTES)
-}
-
-/// Where an input's output is in the backlog. Its messages follow it.
+/// Where an input's messages are in the backlog. Its output follows them.
 struct Waiting {
     start: u64,
-    output_bytes: u64,
     message_bytes: u64,
+    output_bytes: u64,
 }
 
 pub(super) struct Queue<'a> {
-    pub console: &'a mut dyn Console,
+    pub console: Console<'a>,
     /// Of the inputs that have had their turn.
-    records: Vec<Record>,
+    pub records: Vec<Record>,
     waiting: BTreeMap<usize, (Record, Waiting)>,
     /// One file, since one for each input would run out of file descriptors.
     backlog: SpooledTempFile,
 }
 
 impl<'a> Queue<'a> {
-    pub fn new(console: &'a mut dyn Console) -> Self {
+    pub fn new(console: Console<'a>) -> Self {
         Self {
             console,
             records: Vec::new(),
@@ -45,72 +37,58 @@ impl<'a> Queue<'a> {
         }
     }
 
-    pub fn into_records(self) -> Vec<Record> {
-        self.records
-    }
-
     /// Hands over the result of the input at `index`. Returns false if it has to wait and there is no
     /// room for it; an error is the console's.
     pub fn push(
         &mut self,
         index: usize,
         record: Record,
-        output: &mut SpooledTempFile,
-        messages: String,
+        mut output: SpooledTempFile,
+        messages: &str,
     ) -> io::Result<bool> {
+        output.rewind()?;
         if index != self.records.len() {
-            let Ok(waiting) = self.store(output, &messages) else {
+            let Ok(waiting) = self.store(output, messages) else {
                 return Ok(false);
             };
             self.waiting.insert(index, (record, waiting));
             return Ok(true);
         }
-        output.rewind()?;
-        self.console.notice(record.status);
-        show(self.console, output, &messages)?;
+        show(&mut self.console, &record, output, messages)?;
         self.records.push(record);
         while let Some((record, waiting)) = self.waiting.remove(&self.records.len()) {
-            self.console.notice(record.status);
-            self.release(waiting)?;
+            let backlog = &mut self.backlog;
+            backlog.seek(SeekFrom::Start(waiting.start))?;
+            let messages = io::read_to_string(backlog.take(waiting.message_bytes))?;
+            let output = backlog.take(waiting.output_bytes);
+            show(&mut self.console, &record, output, &messages)?;
             self.records.push(record);
         }
         if self.waiting.is_empty() {
             self.backlog = SpooledTempFile::new(WAITING_BYTES);
         }
-        self.console.flush()?;
+        self.console.output.flush()?;
         Ok(true)
     }
 
-    fn store(&mut self, output: &mut SpooledTempFile, messages: &str) -> io::Result<Waiting> {
-        output.rewind()?;
+    fn store(&mut self, mut output: impl Read, messages: &str) -> io::Result<Waiting> {
         let start = self.backlog.seek(SeekFrom::End(0))?;
-        let output_bytes = io::copy(output, &mut self.backlog)?;
         self.backlog.write_all(messages.as_bytes())?;
         Ok(Waiting {
             start,
-            output_bytes,
             message_bytes: messages.len() as u64,
+            output_bytes: io::copy(&mut output, &mut self.backlog)?,
         })
-    }
-
-    fn release(&mut self, waiting: Waiting) -> io::Result<()> {
-        let backlog = &mut self.backlog;
-        backlog.seek(SeekFrom::Start(waiting.start + waiting.output_bytes))?;
-        let messages = io::read_to_string(backlog.take(waiting.message_bytes))?;
-        backlog.seek(SeekFrom::Start(waiting.start))?;
-        show(
-            self.console,
-            &mut backlog.take(waiting.output_bytes),
-            &messages,
-        )
     }
 }
 
-fn show(console: &mut dyn Console, output: &mut impl Read, messages: &str) -> io::Result<()> {
-    let mut shown = io::copy(output, console).map(drop);
-    if !messages.is_empty() {
-        shown = shown.and_then(|()| console.flush());
-        console.message(messages);
-    }
-    shown
+fn show(
+    console: &mut Console,
+    record: &Record,
+    mut output: impl Read,
+    messages: &str,
+) -> io::Result<()> {
+    (console.notice)(record.status);
+    let copied = io::copy(&mut output, console.output);
+    copied.and(console.show(messages))
 }

@@ -19,12 +19,6 @@ pub enum Status {
     Failed,
 }
 
-impl Status {
-    pub fn name(self) -> &'static str {
-        self.into()
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Record {
     pub status: Status,
@@ -54,7 +48,7 @@ impl Record {
             summary
                 .and_then(|summary| summary.dialect)
                 .map(Dialect::name),
-            self.status.name(),
+            <&str>::from(self.status),
             summary.map(|summary| summary.commands),
             summary.map(|summary| summary.errors),
             summary.and_then(|summary| summary.result),

@@ -17,15 +17,10 @@ impl Shard {
         (self.index + 1, self.count)
     }
 
-    /// Whether the case at `position` (from 0) of the whole list is in this shard.
-    pub fn contains(self, position: usize) -> bool {
-        position % self.count == self.index
-    }
-
     pub fn select<T>(self, cases: Vec<T>) -> Vec<T> {
         let numbered = cases.into_iter().enumerate();
         numbered
-            .filter(|&(position, _)| self.contains(position))
+            .filter(|&(position, _)| position % self.count == self.index)
             .map(|(_, case)| case)
             .collect()
     }

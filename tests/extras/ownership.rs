@@ -67,6 +67,23 @@ fn a_rerun_of_a_folder_removes_the_outputs_of_an_input_that_is_gone() {
 }
 
 #[test]
+fn a_run_keeps_the_outputs_of_other_folders_and_of_what_no_search_finds() {
+    let scratch = folder_with_inputs();
+    scratch.write("other/b.in", GAME).write("in/gone.in", GAME);
+    scratch.write("in/notes.dat", GAME);
+    scratch.expect("run in/gone.in in/notes.dat --out out", 0);
+    scratch.expect("run in --out out", 0);
+    scratch.expect("run other --out out", 0);
+    let all = ["b.out", "game.out", "gone.out", "notes.out", "summary.csv"];
+    assert_eq!(scratch.files("out"), all);
+
+    fs::remove_file(scratch.path("in/gone.in")).unwrap();
+    scratch.expect("run ./other/../in/ --out out", 0);
+    let left = ["b.out", "game.out", "notes.out", "summary.csv"];
+    assert_eq!(scratch.files("out"), left);
+}
+
+#[test]
 fn an_output_that_was_edited_is_the_users() {
     let scratch = folder_with_inputs();
     scratch.expect("run in --out in", 0);

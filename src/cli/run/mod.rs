@@ -2,7 +2,7 @@
 
 mod shards;
 
-use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
+use std::io::{self, BufWriter, IsTerminal};
 use std::path::{Path, PathBuf};
 
 use super::join::{self, SplitJob};
@@ -69,7 +69,7 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<Exit> {
     };
     if !args.select.join.is_empty() {
         let exit = shards::join(&inputs, &job, &args.select.join, destination)?;
-        return finish(out.as_ref(), exit);
+        return args.finish(out.as_ref(), exit);
     }
     if let Some(out) = &out {
         join::forget_shard(out, args.select.shard)?;
@@ -92,19 +92,19 @@ pub fn run(mut args: Args, context: &Context) -> anyhow::Result<Exit> {
     } else if records.len() > 1 && records.iter().any(|record| record.status != Status::Ok) {
         terminal::note(tally(&records));
     }
-    finish(out.as_ref(), exit)
-}
-
-/// If an input could not be read, or none could run, the old files may be all that is left of it.
-fn finish(out: Option<&OutputFolder>, exit: Exit) -> anyhow::Result<Exit> {
-    if let (Some(out), Exit::Success | Exit::Failed) = (out, exit) {
-        out.finish()?;
-    }
-    Ok(exit)
+    args.finish(out.as_ref(), exit)
 }
 
 impl Args {
-    /// Only a run of whole folders makes the files of other inputs stale.
+    /// If an input could not be read, or none could run, the old files may be all that is left of it.
+    fn finish(&self, out: Option<&OutputFolder>, exit: Exit) -> anyhow::Result<Exit> {
+        if let (Some(out), Exit::Success | Exit::Failed) = (out, exit) {
+            out.finish_for(&self.paths)?;
+        }
+        Ok(exit)
+    }
+
+    /// Only a run of whole folders makes files stale: those of the inputs that are gone from them.
     fn open_output(&self, inputs: &[Input]) -> io::Result<Option<OutputFolder>> {
         let is_whole = self.select.filter.is_empty()
             && self.select.shard.is_none()
@@ -148,10 +148,11 @@ fn run_batch(
         destination,
         progress: &progress,
     };
-    Ok(batch.run(&mut Streams(BufWriter::with_capacity(
-        64 << 10,
-        io::stdout(),
-    )))?)
+    Ok(batch.run(Console {
+        output: &mut BufWriter::with_capacity(64 << 10, io::stdout()),
+        message: &mut |text| terminal::styled(text.trim_end()),
+        notice: |status| exit_for(status).into_iter().for_each(Exit::remember),
+    })?)
 }
 
 fn exit(statuses: impl Iterator<Item = Status>) -> Exit {
@@ -193,30 +194,4 @@ pub fn tally(records: &[Record]) -> String {
         grouped(records.len() as u64),
         parts.collect::<Vec<_>>().join(", ")
     )
-}
-
-struct Streams(BufWriter<Stdout>);
-
-impl Write for Streams {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map_err(cannot_print)
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        self.0.flush().map_err(cannot_print)
-    }
-}
-
-fn cannot_print(error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot write the output: {error}"))
-}
-
-impl Console for Streams {
-    fn message(&mut self, text: &str) {
-        terminal::styled(text.trim_end());
-    }
-
-    fn notice(&mut self, status: Status) {
-        exit_for(status).into_iter().for_each(Exit::remember);
-    }
 }

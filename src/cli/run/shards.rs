@@ -30,7 +30,8 @@ pub fn join(
         let row = summaries[shard].next();
         let row = row.with_context(|| format!("no shard has a row for {}", input.label()))??;
         table.write_record(&row)?;
-        statuses.push(row[STATUS_COLUMN].parse().unwrap_or(Status::Failed));
+        let status = row.get(STATUS_COLUMN).and_then(|name| name.parse().ok());
+        statuses.push(status.unwrap_or(Status::Failed));
     }
     let summary = table.into_inner()?;
     let exit = super::exit(statuses.into_iter());

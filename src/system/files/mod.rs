@@ -22,7 +22,7 @@ use anyhow::Context;
 
 pub use atomic::{AtomicFile, try_output, write_atomically};
 pub use checksum::Checksum;
-pub use folder::{FileList, OutputFile, OutputFolder, Writer};
+pub use folder::{FileList, Origin, OutputFile, OutputFolder, Writer};
 pub use lock::lock;
 pub use pattern::Pattern;
 pub use protected::ProtectedInputs;

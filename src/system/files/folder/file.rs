@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use super::list::Contents;
+use super::list::{Contents, Entry, Origin};
 use super::{OutputFolder, State};
 use crate::system::files::atomic::{AtomicFile, write_atomically, write_new};
 
@@ -18,7 +18,7 @@ const SMALL_BYTES: usize = 64 << 10;
 pub struct OutputFile<'a> {
     folder: &'a OutputFolder,
     name: PathBuf,
-    contents: Contents,
+    entry: Entry,
     held: Vec<u8>,
     /// Takes over from `held` once the file is not small.
     draft: Option<AtomicFile>,
@@ -29,26 +29,37 @@ impl<'a> OutputFile<'a> {
         Self {
             folder,
             name: name.to_owned(),
-            contents: Contents::default(),
+            entry: Entry {
+                writer: folder.writer,
+                contents: Contents::default(),
+                origin: None,
+            },
             held: Vec::new(),
             draft: None,
         }
+    }
+
+    pub fn made_from(mut self, origin: Option<Origin>) -> Self {
+        self.entry.origin = origin;
+        self
     }
 
     pub fn commit(self) -> io::Result<()> {
         let folder = self.folder;
         let path = folder.path.join(&self.name);
         let state = folder.state(&self.name)?;
-        folder.add_to_list(&self.name, self.contents)?;
+        if !folder.list.entries(&self.name).contains(&self.entry) {
+            folder.list_file.append(&self.name, self.entry)?;
+        }
         match self.draft {
             Some(draft) => draft.commit()?,
             None if state == State::Absent => write_new(&path, &self.held)?,
             // Renaming over a file makes ext4 wait for the disk.
-            None if state == State::Earlier(self.contents) && touch(&path).is_ok() => {}
+            None if state == State::Earlier(self.entry.contents) && touch(&path).is_ok() => {}
             None => write_atomically(&path, &self.held)?,
         }
         if state != State::Stream {
-            folder.set_state(&self.name, State::Current(self.contents));
+            folder.set_state(&self.name, State::Current(self.entry));
         }
         Ok(())
     }
@@ -71,7 +82,7 @@ impl Write for OutputFile<'_> {
             Some(draft) => draft.write_all(bytes)?,
             None => self.held.extend(bytes),
         }
-        self.contents.add(bytes);
+        self.entry.contents.add(bytes);
         Ok(bytes.len())
     }
 

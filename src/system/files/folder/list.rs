@@ -1,8 +1,7 @@
 //! `.noughts-files`, the list of the files that we wrote in a folder.
 //!
-//! Each line is a JSON array of a file's name, its writer, and its length with its checksum. A line is
-//! appended before its file is written, so the list holds even after `kill -9`. A name may then have
-//! several lines.
+//! Each line is a JSON array of a file's name and the parts of its [`Entry`]. A line is appended before
+//! its file is written, so the list holds even after `kill -9`. A name may then have several lines.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -56,10 +55,23 @@ impl Contents {
     }
 }
 
+/// The folder of inputs that a file was made from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin(Checksum);
+
+impl Origin {
+    /// The same under each name of the folder.
+    pub fn of(folder: &Path) -> Option<Self> {
+        let real = folder.canonicalize().ok()?.into_os_string();
+        Some(Self(Checksum::of([real.as_encoded_bytes()])))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Entry {
     pub writer: Writer,
     pub contents: Contents,
+    pub origin: Option<Origin>,
 }
 
 /// JSON strings cannot hold every file name.
@@ -69,6 +81,9 @@ enum Name {
     Text(String),
     Bytes(OsString),
 }
+
+#[derive(Serialize, Deserialize)]
+struct Line(Name, Writer, Contents, #[serde(default)] Option<Origin>);
 
 /// Names are relative to the folder.
 #[derive(Debug, Default)]
@@ -158,19 +173,24 @@ fn line(name: &Path, entry: Entry) -> io::Result<Vec<u8>> {
         Some(text) => Name::Text(text.to_owned()),
         None => Name::Bytes(name.into()),
     };
-    let mut line = serde_json::to_vec(&(name, entry.writer, entry.contents))?;
+    let mut line = serde_json::to_vec(&Line(name, entry.writer, entry.contents, entry.origin))?;
     line.push(b'\n');
     Ok(line)
 }
 
 /// A name that leads out of the folder is not one of ours.
 fn parse(line: &[u8]) -> Option<(OsString, Entry)> {
-    let (name, writer, contents) = serde_json::from_slice(line).ok()?;
+    let Line(name, writer, contents, origin) = serde_json::from_slice(line).ok()?;
     let name = match name {
         Name::Text(text) => text.into(),
         Name::Bytes(bytes) => bytes,
     };
     let mut parts = Path::new(&name).components();
     let is_inside = parts.all(|part| matches!(part, Component::Normal(_)));
-    is_inside.then_some((name, Entry { writer, contents }))
+    let entry = Entry {
+        writer,
+        contents,
+        origin,
+    };
+    is_inside.then_some((name, entry))
 }

@@ -21,7 +21,7 @@ use super::lock::lock_folder;
 use super::protected::ProtectedInputs;
 pub use file::OutputFile;
 use list::{Contents, Entry, ListFile};
-pub use list::{FileList, Writer};
+pub use list::{FileList, Origin, Writer};
 
 /// Names are relative to the folder, and may lead into subfolders. Threads may share it.
 pub struct OutputFolder {
@@ -47,7 +47,7 @@ enum State {
     /// An earlier run wrote it.
     Earlier(Contents),
     /// This run wrote it.
-    Current(Contents),
+    Current(Entry),
 }
 
 impl OutputFolder {
@@ -164,20 +164,34 @@ impl OutputFolder {
     /// leaves one line in the list for each that it has. A run that fails does not call this, and so
     /// leaves the old results.
     pub fn finish(&self) -> io::Result<()> {
+        self.finish_where(|_| true)
+    }
+
+    /// As [`finish`](Self::finish), for a job that ran these folders of inputs. What was made from any
+    /// other input is not stale.
+    pub fn finish_for(&self, folders: &[PathBuf]) -> io::Result<()> {
+        let origins = Vec::from_iter(folders.iter().filter_map(|folder| Origin::of(folder)));
+        self.finish_where(|old| old.origin.is_some_and(|origin| origins.contains(&origin)))
+    }
+
+    fn finish_where(&self, is_of_job: impl Fn(&Entry) -> bool) -> io::Result<()> {
         if !self.is_whole_job || self.list.0.is_empty() {
             return Ok(());
         }
         let mut list = FileList::default();
         for (name, state) in self.states().iter() {
-            if let State::Current(contents) = *state {
-                list.0.insert(name.clone(), vec![self.entry(contents)]);
+            if let State::Current(entry) = *state {
+                list.0.insert(name.clone(), vec![entry]);
             }
         }
         for (name, entries) in &self.list.0 {
             if list.0.contains_key(name) {
                 continue;
             }
-            if entries.iter().any(|old| self.writer.outdates(old.writer)) {
+            if entries
+                .iter()
+                .any(|old| self.writer.outdates(old.writer) && is_of_job(old))
+            {
                 self.remove(name)?;
             }
             if self.path.join(name).is_file() {
@@ -185,11 +199,6 @@ impl OutputFolder {
             }
         }
         list.save(&self.path)
-    }
-
-    fn entry(&self, contents: Contents) -> Entry {
-        let writer = self.writer;
-        Entry { writer, contents }
     }
 
     fn states(&self) -> MutexGuard<'_, HashMap<OsString, State>> {
@@ -241,14 +250,6 @@ impl OutputFolder {
                 path.display()
             ),
         ))
-    }
-
-    fn add_to_list(&self, name: &Path, contents: Contents) -> io::Result<()> {
-        let entry = self.entry(contents);
-        if self.list.entries(name).contains(&entry) {
-            return Ok(());
-        }
-        self.list_file.append(name, entry)
     }
 }
 

@@ -36,7 +36,12 @@ pub(super) fn recognise(folder: &Path) -> FileList {
     for (writer, names) in found {
         for name in names {
             if let Ok(contents) = Contents::of_file(&folder.join(&name)) {
-                list.0.insert(name.into(), vec![Entry { writer, contents }]);
+                let entry = Entry {
+                    writer,
+                    contents,
+                    origin: None,
+                };
+                list.0.insert(name.into(), vec![entry]);
             }
         }
     }
