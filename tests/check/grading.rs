@@ -499,6 +499,38 @@ fn two_versions_and_work_without_source_need_review() {
 }
 
 #[test]
+fn the_index_gives_a_reason_on_one_line_and_a_median_of_those_that_were_judged() {
+    let scratch = class(&[("a", "")]);
+    let files: [(&str, &[u8]); 2] = [("one/notes", b""), ("two/notes", b"")];
+    scratch.write("class/b.zip", zipped(&files));
+    scratch.graded(GRADE, 4);
+    let index = scratch.read("grades/index.html");
+    assert!(
+        index.contains("median score so far is 10.5 of 10"),
+        "{index}"
+    );
+    assert!(index.contains(">one/notes<") && index.contains(">two/notes<"));
+
+    scratch.write("rubric.toml", "");
+    scratch.graded(&format!("{GRADE} --filter b"), 4);
+    let index = scratch.read("grades/index.html");
+    assert!(
+        index.contains("only: b.zip/one/notes b.zip/two/notes<"),
+        "{index}"
+    );
+}
+
+#[test]
+#[ignore = "needs make"]
+fn an_archive_that_a_makefile_names_is_left_to_make() {
+    let scratch = class(&[]);
+    scratch.write("class/a/parts.zip", zipped(&[("part", b"")]));
+    scratch.write("class/a/Makefile", "all:\n\ttest -f parts.zip\n");
+    scratch.write("class/a/run", script(""));
+    assert!(scratch.graded(GRADE, 0).stdout.contains("a,graded,10.5,"));
+}
+
+#[test]
 fn the_index_links_to_copies_of_the_sources_that_are_only_text() {
     let scratch = class(&[("a b", "")]);
     scratch.write("class/a b/README.html", "<script>");

@@ -156,7 +156,7 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
         rubric: &rubric,
         cases: &cases,
         judge,
-        isolation: Isolation::chosen(args.unconfined, args.wrap.clone().map(with_absolute_name))?,
+        isolation: Isolation::chosen(args.unconfined, args.wrap.clone())?,
         growth_method: growth::find,
         history: &results.history,
         out,
@@ -218,7 +218,7 @@ fn grade_all(
     let grade = |at: usize, share: batch::Share| {
         bar.set_message(class[at].name.clone());
         let judging = args.judging(class[at]);
-        let Ok(grade) = grader.grade(class[at], judging, share.memory, share.is_whole) else {
+        let Some(grade) = grader.grade(class[at], judging, share) else {
             return Next::RetryAlone;
         };
         grades[at].get_or_init(|| grade);
@@ -268,14 +268,4 @@ impl Args {
             _ => Judging::Never,
         }
     }
-}
-
-/// Only the wrapper itself is found from here. Its arguments, such as `.`, are for the folder of each run.
-fn with_absolute_name(wrapper: Program) -> Program {
-    let mut words = shell_words::split(&wrapper.label)
-        .unwrap_or_default()
-        .into_iter();
-    Program::new(wrapper.label, words.next().unwrap_or_default())
-        .anchored()
-        .args(words)
 }

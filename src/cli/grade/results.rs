@@ -1,6 +1,6 @@
 //! The files of a grading folder, and what is said about them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fs;
 use std::io::{self, BufWriter};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use crate::cli::{Exit, terminal};
 use crate::judge::grade::marks::History;
 use crate::judge::grade::marks::read::{self, WrittenMark};
 use crate::judge::grade::pages::{self, Graded};
-use crate::judge::grade::{Grade, Roster, Rubric, Status, Submission, Unfilled};
+use crate::judge::grade::{Grade, Roster, Rubric, Status, Submission};
 use crate::output::table::Format;
 use crate::output::table::read::Sheet;
 use crate::system::files::OutputFolder;
@@ -98,7 +98,12 @@ impl Results<'_> {
         if let Some(roster) = &self.roster {
             let upload = roster.upload(self.rubric, class, self.zero_absent)?;
             self.out.write(UPLOAD, upload.csv)?;
-            name_unfilled(upload.unfilled);
+            for (reason, names) in &upload.unfilled {
+                warn_about(
+                    &format!("{UPLOAD} has no score for these, since {reason}"),
+                    names,
+                );
+            }
         }
         self.out.finish()?;
         match changes.as_deref() {
@@ -114,9 +119,8 @@ impl Results<'_> {
 
     /// It may hold more than marks, such as a column of notes.
     fn keep_edited_gradebook(&self) -> io::Result<()> {
-        let names = (1..).map(|number| self.out.path().join(format!("grades.edited-{number}.csv")));
-        let copy = names
-            .into_iter()
+        let copy = (1..)
+            .map(|number| self.out.path().join(format!("grades.edited-{number}.csv")))
             .find(|path| path.symlink_metadata().is_err())
             .unwrap_or_default();
         fs::copy(self.out.path().join(GRADEBOOK), &copy)?;
@@ -169,19 +173,5 @@ impl Results<'_> {
 
     pub fn index_path(&self) -> PathBuf {
         self.out.path().join(INDEX)
-    }
-}
-
-fn name_unfilled(students: Vec<(Unfilled, String)>) {
-    let mut by_reason: BTreeMap<Unfilled, Vec<String>> = BTreeMap::new();
-    for (reason, name) in students {
-        by_reason.entry(reason).or_default().push(name);
-    }
-    for (reason, names) in by_reason {
-        let reason: &str = reason.into();
-        warn_about(
-            &format!("{UPLOAD} has no score for these, since {reason}"),
-            &names,
-        );
     }
 }

@@ -1,8 +1,8 @@
 //! The cases of each item: generated, or sorted out of the inputs that were given.
 
-use anyhow::ensure;
+use anyhow::{Result, anyhow, ensure};
 
-use super::rubric::{Course, Rubric};
+use super::rubric::{Course, Item, Rubric};
 use crate::batch::Input;
 use crate::game::{GridGame, Outcome};
 use crate::judge::cases::Topic;
@@ -38,107 +38,91 @@ impl Cases {
         keeps_generated: bool,
         judge: &Judge,
         memory: u64,
-    ) -> anyhow::Result<Self> {
-        let (case, hidden) = (Case::new(judge, memory, true), rubric.hidden()?);
-        let sized = |name: String, question: Question| -> anyhow::Result<GradedCase> {
-            let size = case
-                .size_of(&question)
-                .map_err(|finding| anyhow::anyhow!("{name}: {}", finding.message))?;
-            // A pattern may name the file alone, or with some of its folders.
-            let starts = name.match_indices('/').map(|(at, _)| at + 1).chain([0]);
-            let mut ends = starts.map(|at| &name[at..]);
-            let is_hidden = ends.any(|end| Pattern::any_matches(&hidden, end));
-            Ok(GradedCase {
-                size: match &question.content {
-                    Content::Sheet10 { moves, .. } => moves.len(),
-                    _ => size,
-                },
-                is_hidden,
-                outcome: replayed(&question).and_then(|(game, _)| game.outcome()),
-                question,
-            })
-        };
-        let mut cases = Self {
-            by_item: rubric.items.iter().map(|_| Vec::new()).collect(),
-            notes: Vec::new(),
-        };
+    ) -> Result<Self> {
+        let case = Case::new(judge, memory, true);
+        let hidden = rubric.hidden()?;
+        let graded = |name: &str, question| GradedCase::new(name, question, &case, &hidden);
+        let mut by_item = Vec::from_iter(rubric.items.iter().map(|_| Vec::new()));
+        let mut notes = Vec::new();
         for input in inputs {
+            let name = input.label();
             let parsed = case.question(input);
-            let Some(question) = parsed
-                .map_err(|finding| anyhow::anyhow!("{}: {}", input.label(), finding.message))?
+            let Some(question) =
+                parsed.map_err(|finding| anyhow!("{name}: {}", finding.message))?
             else {
                 continue;
             };
             let is_game = matches!(question.content, Content::Sheet10 { .. });
             ensure!(
                 is_game == (rubric.course() == Course::Sheet10),
-                "{} is for the other course (--course)",
-                input.label()
+                "{name} is for the other course (--course)"
             );
-            let folder = input.path.parent().and_then(|folder| folder.file_name());
-            let named = rubric.items.iter().position(|item| {
-                item.has_cases() && folder.is_some_and(|folder| *folder == *item.name)
-            });
-            let item_for = |(topic, question)| {
-                Some((
-                    rubric
-                        .items
-                        .iter()
-                        .position(|item| item.topic == Some(topic))?,
-                    question,
-                ))
-            };
-            let sorted: Vec<_> = match named {
-                Some(item) => vec![(item, question)],
-                None => by_feature(question)
-                    .into_iter()
-                    .filter_map(item_for)
-                    .collect(),
-            };
+            let sorted = by_item_of(rubric, input, question);
             if sorted.is_empty() {
-                cases.notes.push(format!(
-                    "{} fits no item of the rubric, and is left out",
-                    input.label()
+                notes.push(format!(
+                    "{name} fits no item of the rubric, and is left out"
                 ));
             }
             for (item, question) in sorted {
-                cases.by_item[item].push(sized(input.label(), question)?);
+                by_item[item].push(graded(&name, question)?);
             }
         }
         ensure!(
-            inputs.is_empty() || cases.by_item.iter().any(|given| !given.is_empty()),
+            inputs.is_empty() || by_item.iter().any(|given| !given.is_empty()),
             "--cases has no input that asks for an answer"
         );
-        for (item, own) in rubric
-            .items
-            .iter()
-            .zip(&mut cases.by_item)
-            .filter(|(item, own)| {
-                item.has_cases() && (own.is_empty() || keeps_generated && item.topic.is_some())
-            })
-        {
-            ensure!(
-                item.topic.is_some(),
-                "`{0}` has no cases: give it a topic, or a folder named {0} in --cases",
-                item.name
-            );
-            if !inputs.is_empty() && !keeps_generated {
-                cases.notes.push(format!(
-                    "--cases has nothing for `{}`, so its cases are generated",
-                    item.name
-                ));
+        for (item, own) in rubric.items.iter().zip(&mut by_item) {
+            let name = &item.name;
+            if item.has_cases() && (own.is_empty() || keeps_generated) {
+                for (path, text) in item.inputs(rubric.seed) {
+                    let question = Question::parse(text.as_bytes(), None)?;
+                    own.push(graded(&path.to_string_lossy(), question)?);
+                }
+                ensure!(
+                    !own.is_empty(),
+                    "`{name}` has no cases: give it a topic, or a folder named {name} in --cases"
+                );
+                if !inputs.is_empty() && !keeps_generated {
+                    notes.push(format!(
+                        "--cases has nothing for `{name}`, so its cases are generated"
+                    ));
+                }
             }
-            for (path, text) in item.inputs(rubric.seed) {
-                let question = Question::parse(text.as_bytes(), None)?;
-                own.push(sized(path.to_string_lossy().into_owned(), question)?);
-            }
+            own.sort_by_key(|case| case.size);
         }
-        cases
-            .by_item
-            .iter_mut()
-            .for_each(|own| own.sort_by_key(|case| case.size));
-        Ok(cases)
+        Ok(Self { by_item, notes })
     }
+}
+
+impl GradedCase {
+    fn new(name: &str, question: Question, case: &Case, hidden: &[Pattern]) -> Result<Self> {
+        let size = case.size_of(&question);
+        let size = size.map_err(|finding| anyhow!("{name}: {}", finding.message))?;
+        // A pattern may name the file alone, or with some of its folders.
+        let mut starts = name.match_indices('/').map(|(at, _)| at + 1).chain([0]);
+        Ok(Self {
+            size: match &question.content {
+                Content::Sheet10 { moves, .. } => moves.len(),
+                _ => size,
+            },
+            is_hidden: starts.any(|at| Pattern::any_matches(hidden, &name[at..])),
+            outcome: replayed(&question).and_then(|(game, _)| game.outcome()),
+            question,
+        })
+    }
+}
+
+/// The cases that an input gives, each with the place of its item. A folder that is named as an item decides.
+fn by_item_of(rubric: &Rubric, input: &Input, question: Question) -> Vec<(usize, Question)> {
+    let items = || rubric.items.iter();
+    let folder = input.path.parent().and_then(|folder| folder.file_name());
+    let is_named = |item: &Item| item.has_cases() && folder == Some(item.name.as_ref());
+    if let Some(item) = items().position(is_named) {
+        return vec![(item, question)];
+    }
+    let item_of = |topic| items().position(|item| item.topic == Some(topic));
+    let cases = by_feature(question).into_iter();
+    Vec::from_iter(cases.filter_map(|(topic, case)| Some((item_of(topic)?, case))))
 }
 
 /// A line of the input, and the row and the column on it.
@@ -160,12 +144,23 @@ pub fn replayed(question: &Question) -> Option<(GridGame, Vec<NumberedMove>)> {
     Some((game, played))
 }
 
+/// `None` for a Sheet 10 game.
+pub fn commands_of(question: &Question) -> Option<Vec<Command>> {
+    match &question.content {
+        Content::Hw8(commands) => Some(commands.iter().map(|&(_, command)| command).collect()),
+        _ => None,
+    }
+}
+
+pub fn script(commands: impl IntoIterator<Item = Command>) -> Question {
+    Content::Hw8(commands.into_iter().map(|command| (0, command)).collect()).into()
+}
+
 /// Makes cases of one feature each out of an input, so that a missing `evaluate` costs no graph.
 fn by_feature(question: Question) -> Vec<(Topic, Question)> {
-    let Content::Hw8(commands) = &question.content else {
+    let Some(commands) = commands_of(&question) else {
         return vec![(question.game_topic(), question)];
     };
-    let commands: Vec<Command> = commands.iter().map(|&(_, command)| command).collect();
     let has = |wanted: fn(&Command) -> bool| commands.iter().any(wanted);
     let built = commands
         .iter()
@@ -179,10 +174,15 @@ fn by_feature(question: Question) -> Vec<(Topic, Question)> {
         _ => Topic::Graph,
     };
     let without = |commands: &[Command], unwanted: Command| {
-        let kept = commands.iter().filter(|&&command| command != unwanted);
-        Question::from(Content::Hw8(kept.map(|&command| (0, command)).collect()))
+        script(
+            commands
+                .iter()
+                .copied()
+                .filter(|&command| command != unwanted),
+        )
     };
-    let (prints, mut cases) = (commands.contains(&Command::PrintGraph), Vec::new());
+    let prints = commands.contains(&Command::PrintGraph);
+    let mut cases = Vec::new();
     cases.extend(prints.then(|| (topic, without(&commands, Command::Evaluate))));
     if commands.contains(&Command::Evaluate)
         && (!prints || matches!(topic, Topic::Graph | Topic::Update))

@@ -3,39 +3,29 @@
 //! A case for one feature also needs the simpler ones: `evaluate` needs a right graph. Its controls are
 //! the same case without its own feature. If a program fails one of them, the case tells nothing more.
 
-use super::cases::replayed;
-use crate::game::GridGame;
+use super::cases::{commands_of, replayed, script};
 use crate::judge::cases::{Topic, small_games};
 use crate::judge::check::Question;
 use crate::script::Content;
 use crate::script::hw8::Command;
 
 pub fn controls(topic: Topic, question: &Question) -> Vec<Question> {
-    let contents = match (topic, &question.content) {
-        (_, Content::Hw8(commands)) => {
-            let commands = Vec::from_iter(commands.iter().map(|&(_, command)| command));
-            let numbered = |script: Vec<Command>| script.into_iter().map(|command| (0, command));
-            let scripts = simpler_scripts(topic, commands).into_iter();
-            scripts
-                .map(|script| Content::Hw8(numbered(script).collect()))
-                .collect()
+    if let Some(commands) = commands_of(question) {
+        return simpler_scripts(topic, commands);
+    }
+    match (topic, &question.content, replayed(question)) {
+        (Topic::IllegalMoves, Content::Sheet10 { sizes, .. }, Some((_, moves))) => {
+            let sizes = sizes.clone();
+            vec![Content::Sheet10 { sizes, moves }.into()]
         }
-        (Topic::IllegalMoves, Content::Sheet10 { sizes, .. }) => {
-            let legal = |(_, moves): (GridGame, _)| Content::Sheet10 {
-                sizes: sizes.clone(),
-                moves,
-            };
-            Vec::from_iter(replayed(question).map(legal))
-        }
-        (Topic::LargeGrids, _) => {
-            replayed(question).map_or(Vec::new(), |(game, _)| small_games(&game))
+        (Topic::LargeGrids, _, Some((game, _))) => {
+            small_games(&game).into_iter().map(Question::from).collect()
         }
         _ => Vec::new(),
-    };
-    contents.into_iter().map(Question::from).collect()
+    }
 }
 
-fn simpler_scripts(topic: Topic, mut commands: Vec<Command>) -> Vec<Vec<Command>> {
+fn simpler_scripts(topic: Topic, mut commands: Vec<Command>) -> Vec<Question> {
     match topic {
         Topic::Update => return fresh_graphs(&commands),
         Topic::Merge => commands.retain(|command| *command != Command::Merge),
@@ -44,11 +34,11 @@ fn simpler_scripts(topic: Topic, mut commands: Vec<Command>) -> Vec<Vec<Command>
             .for_each(|command| *command = Command::PrintGraph),
         _ => return Vec::new(),
     }
-    vec![commands]
+    vec![script(commands)]
 }
 
 /// For each `print_graph`, a script that creates the same graph after the moves.
-fn fresh_graphs(commands: &[Command]) -> Vec<Vec<Command>> {
+fn fresh_graphs(commands: &[Command]) -> Vec<Question> {
     let mut scripts = Vec::new();
     let mut opening = Vec::new();
     let mut creation = None;
@@ -56,8 +46,8 @@ fn fresh_graphs(commands: &[Command]) -> Vec<Vec<Command>> {
         match command {
             Command::CreateGraph(_) => creation = Some(command),
             Command::PrintGraph => {
-                let script = opening.iter().copied().chain(creation).chain([command]);
-                scripts.push(script.collect());
+                let fresh = opening.iter().copied().chain(creation).chain([command]);
+                scripts.push(script(fresh));
             }
             Command::Evaluate => {}
             _ => opening.push(command),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::download::{Unpacked, is_archive, is_document, is_readme};
 use crate::output::table::Link;
-use crate::system::build::is_source;
+use crate::system::build::{common_folder, is_source};
 use crate::system::files::OutputFolder;
 
 /// More files than this are test data or a library.
@@ -24,31 +24,27 @@ impl Copies {
     /// It must be called before the build, which could put links in place of the files.
     pub fn write(unpacked: &Unpacked, stem: &str, out: &OutputFolder) -> io::Result<Self> {
         let project = &unpacked.project;
-        let mut files = Vec::from_iter(
-            project
-                .files()
-                .iter()
-                .chain(&unpacked.documents)
-                .filter(|file| !is_archive(file)),
-        );
+        let top = common_folder(project.files());
+        let files = project.files().iter().chain(&unpacked.documents);
+        let mut files = Vec::from_iter(files.filter(|file| !is_archive(file)));
         files.sort_by_key(|file| (!is_readme(file), !is_source(file), is_document(file)));
         let mut copies = Self::default();
         for file in files.into_iter().take(MOST_FILES) {
             let name = name_of_copy(stem, file);
             out.write(&name, std::fs::read(project.folder().join(file))?)?;
-            let links = if is_readme(file) {
-                &mut copies.readmes
-            } else {
-                &mut copies.others
-            };
-            links.push(Link {
+            let file_name = Path::new(file.file_name().unwrap_or_default());
+            let link = Link {
                 text: file
-                    .file_name()
-                    .unwrap_or_default()
-                    .to_string_lossy()
-                    .into_owned(),
-                file: name.to_string_lossy().into_owned(),
-            });
+                    .strip_prefix(&top)
+                    .unwrap_or(file_name)
+                    .display()
+                    .to_string(),
+                file: name.display().to_string(),
+            };
+            match is_readme(file) {
+                true => copies.readmes.push(link),
+                false => copies.others.push(link),
+            }
         }
         Ok(copies)
     }

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use super::Grading;
 use super::cases::Judged;
-use super::score::{Example, Fault};
+use super::judging::is_wrong;
+use super::score::{Example, Fault, Outputs};
 use crate::budget::Budget;
 use crate::judge::check::{
     Candidate, Case, Finding, Question, Shrinker, Verdict, excerpt, quotation,
@@ -28,43 +29,31 @@ impl Grading<'_> {
         built: &Built,
         judged: &[Vec<Judged>],
     ) -> Vec<Fault> {
-        let mut kinds: Vec<(Vec<String>, Vec<&Judged>)> = Vec::new();
+        let mut failures: Vec<(&String, &Judged)> = Vec::new();
         for (item, own) in self.grader.rubric.items.iter().zip(judged) {
             // Extra credit that was not tried needs no list of all that is wrong with it.
-            let is_tried = |(_, finding): &Judged| {
-                matches!(finding.verdict, Verdict::Pass | Verdict::Unreadable)
-            };
-            if item.extra && !own.iter().any(is_tried) {
-                continue;
-            }
-            for failure in own.iter().filter(|(_, finding)| !finding.passed()) {
-                let known = kinds
-                    .iter()
-                    .position(|(_, all)| is_same_fault(&all[0].1, &failure.1));
-                let at = known.unwrap_or(kinds.len());
-                kinds.resize(kinds.len().max(at + 1), Default::default());
-                let (items, failures) = &mut kinds[at];
-                if !items.contains(&item.name) {
-                    items.push(item.name.clone());
-                }
-                failures.push(failure);
+            if !item.extra || own.iter().any(|(_, finding)| !is_wrong(finding)) {
+                let failed = own.iter().filter(|(_, finding)| !finding.passed());
+                failures.extend(failed.map(|failure| (&item.name, failure)));
             }
         }
-        let fault = |(at, (items, failures)): (usize, (_, Vec<&Judged>))| {
-            let was_run = |(_, finding): &&&Judged| !finding.message.starts_with("not run");
-            let shown = failures
-                .iter()
-                .filter(was_run)
-                .filter(|(case, _)| !case.is_hidden);
+        let mut faults = Vec::new();
+        while let Some(&(_, (_, first))) = failures.first() {
+            let alike = failures.extract_if(.., |(_, (_, other))| is_same_fault(first, other));
+            let (mut items, alike): (Vec<_>, Vec<_>) = alike.unzip();
+            items.dedup();
+            let shown = alike.into_iter().filter(|(case, finding)| {
+                !case.is_hidden && !finding.message.starts_with("not run")
+            });
             let shortest = shown.min_by_key(|(case, _)| (case.question.length(), case.size));
-            Fault {
-                name: failures[0].1.name(),
-                items,
-                example: shortest
-                    .map(|judged| self.example(candidate, built, judged, at < MOST_SHRUNK)),
-            }
-        };
-        kinds.into_iter().enumerate().map(fault).collect()
+            let shrinks = faults.len() < MOST_SHRUNK;
+            faults.push(Fault {
+                name: first.name(),
+                items: items.into_iter().cloned().collect(),
+                example: shortest.map(|judged| self.example(candidate, built, judged, shrinks)),
+            });
+        }
+        faults
     }
 
     fn example(
@@ -74,13 +63,13 @@ impl Grading<'_> {
         (case, finding): &Judged,
         shrinks: bool,
     ) -> Example {
-        let new_case = || Case::new(&self.grader.judge, self.memory, true);
-        let (mut question, mut finding) = (case.question.clone(), finding.clone());
+        let mut question = case.question.clone();
+        let mut finding = finding.clone();
         let ends = !matches!(finding.verdict, Verdict::TimedOut | Verdict::TooMuchOutput)
             && !finding.needs_memory;
         if shrinks && ends {
             let mut shrinker = Shrinker {
-                case: new_case(),
+                case: Case::new(&self.grader.judge, self.share.memory, true),
                 candidate,
                 keeps_fault: true,
                 most_tries: MOST_TRIES,
@@ -90,23 +79,16 @@ impl Grading<'_> {
                 .filter(|(_, again)| is_same_fault(again, &finding));
             (question, finding) = shrunk.unwrap_or((question, finding));
         }
-        let printed = ends
-            .then(|| {
-                candidate
-                    .run(
-                        question.stdin.as_bytes(),
-                        self.limits(self.grader.rubric.timeout),
-                    )
-                    .ok()
-            })
-            .flatten();
+        let limits = self.limits(self.grader.rubric.timeout);
+        let ran = ends.then(|| candidate.run(question.stdin.as_bytes(), limits));
+        let outputs = ran.and_then(Result::ok).map(|finished| Outputs {
+            printed: shortened(&script::decode(&finished.stdout), line_named_in(&finding)),
+            expected: shortened(&self.expected(&question), None),
+        });
         Example {
             grounds: self.project.relative(&finding.grounds()),
             command: format!("{} < input.txt", built.run_line),
-            printed: printed.map(|finished| {
-                shortened(&script::decode(&finished.stdout), line_named_in(&finding))
-            }),
-            expected: Some(shortened(&self.expected(&question), None)),
+            outputs,
             input: quotation(&question.stdin, 1000),
         }
     }
@@ -117,7 +99,7 @@ impl Grading<'_> {
         let _ = script::run(
             &mut question.stdin.as_bytes(),
             &self.grader.judge.options,
-            &Budget::new(self.memory),
+            &Budget::new(self.share.memory),
             &mut start,
         );
         String::from_utf8_lossy(&start.0).into_owned()

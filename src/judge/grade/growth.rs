@@ -2,11 +2,14 @@
 
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 use super::Grading;
-use super::score::Growth;
+use super::score::Mark;
 use crate::system::build::{Built, Recipe};
 
 /// The bound of `create_graph`.
+#[derive(Serialize, Deserialize)]
 pub struct FoundGrowth {
     /// Such as `E*log(V)*n^2`.
     pub bound: String,
@@ -15,30 +18,39 @@ pub struct FoundGrowth {
     pub reason: String,
 }
 
-/// Measures the program that a recipe built from a folder, within some memory. The error says why not.
-pub type GrowthMethod = fn(&Built, &Path, &Recipe, u64) -> Result<FoundGrowth, String>;
+/// The error says why it was not measured.
+pub type Growth = Result<FoundGrowth, String>;
+
+/// Measures the program that a recipe built from a folder, within some memory.
+pub type GrowthMethod = fn(&Built, &Path, &Recipe, u64) -> Growth;
 
 impl Grading<'_> {
     pub(super) fn growth(&self, built: &Built) -> Growth {
-        let find = self.grader.growth_method;
-        let copy = self.project.fresh_copy().map_err(|error| error.to_string());
-        match copy.and_then(|copy| find(built, copy.folder(), &self.recipe(), self.memory)) {
-            Ok(FoundGrowth {
-                bound,
-                is_quadratic,
-                reason,
-            }) => Growth {
-                is_linear: Some(!is_quadratic),
-                remark: format!(
-                    "`create_graph` is `O({bound})`, for V nodes and E links. {reason}"
-                ),
-                summary: bound,
-            },
-            Err(why) => Growth {
-                is_linear: None,
-                summary: "not measured".to_owned(),
-                remark: format!("Not measured: {why}."),
-            },
+        let copy = self
+            .project
+            .fresh_copy()
+            .map_err(|error| error.to_string())?;
+        (self.grader.growth_method)(built, copy.folder(), &self.recipe(), self.share.memory)
+    }
+}
+
+/// A sentence to a line.
+pub fn remark(growth: &Growth) -> String {
+    match growth {
+        Ok(FoundGrowth { bound, reason, .. }) => {
+            format!("`create_graph` is `O({bound})`, for V nodes and E links.\n{reason}")
         }
+        Err(why) => format!("Not measured: {why}."),
+    }
+}
+
+pub fn mark(growth: Option<&Growth>) -> Mark {
+    let Some(growth) = growth else {
+        return Mark::earned(0.0, "no graph is right");
+    };
+    let remark = remark(growth).replace('\n', " ");
+    match growth {
+        Ok(found) => Mark::earned(f64::from(!found.is_quadratic), remark),
+        Err(_) => Mark::not_judged(&remark),
     }
 }

@@ -5,8 +5,9 @@ use std::fs;
 
 use super::cases::Judged;
 use super::controls::controls;
-use super::rubric::{Course, Item, ItemKind};
-use super::score::{Grade, Growth, Mark};
+use super::growth::{self, Growth};
+use super::rubric::{Course, ItemKind};
+use super::score::{Grade, Mark};
 use super::{Grading, Halt};
 use crate::judge::cases::Topic;
 use crate::judge::check::{Candidate, Case, Finding, Patience, Question, Verdict};
@@ -34,21 +35,19 @@ impl Grading<'_> {
         let growth = self.growth_if_wanted(&built, &judged);
         // Printing nothing is also what a program does that stops at a bad size.
         let is_bad_size = |(case, _): &Judged| case.question.game_topic() == Topic::BadSizes;
-        let works = rubric.items.iter().zip(&judged).any(|(item, own)| {
-            !own.iter().all(is_bad_size) && Mark::of_cases(item, own, 0).may_have_points()
-        });
+        let works = judged
+            .iter()
+            .any(|own| !own.iter().all(is_bad_size) && Mark::of_cases(own, 0).may_have_points());
         let mut marks = Vec::new();
         let all_cases = &self.grader.cases.by_item;
         for ((item, own), all) in rubric.automatic_items().zip(&judged).zip(all_cases) {
             marks.push(match item.kind() {
                 ItemKind::Memory => self.memory_mark(item, &built, &judged, &mut faults)?,
-                ItemKind::Growth => growth_mark(item, growth.as_ref()),
-                _ if !works && own.iter().all(is_bad_size) => Mark::earned(
-                    item,
-                    0.0,
-                    "the program earns no point on a grid of good sizes",
-                ),
-                _ => Mark::of_cases(item, own, all.len() - own.len()),
+                ItemKind::Growth => growth::mark(growth.as_ref()),
+                _ if !works && own.iter().all(is_bad_size) => {
+                    Mark::earned(0.0, "the program earns no point on a grid of good sizes")
+                }
+                _ => Mark::of_cases(own, all.len() - own.len()),
             });
         }
         let mut findings = judged.iter().flatten().map(|(_, finding)| finding);
@@ -132,7 +131,7 @@ impl Grading<'_> {
 
     fn judge(&self, candidate: &Candidate, question: &Question) -> Result<Finding, Halt> {
         let judge = |question| {
-            Case::new(&self.grader.judge, self.memory, self.is_alone)
+            Case::new(&self.grader.judge, self.share.memory, self.share.is_whole)
                 .by_meaning(candidate, question)
         };
         let mut finding = judge(question);
@@ -143,7 +142,7 @@ impl Grading<'_> {
                 .filter(Finding::passed)
                 .unwrap_or(finding);
         }
-        if finding.needs_memory && !self.is_alone {
+        if finding.needs_memory && !self.share.is_whole {
             Err(Halt::NeedsMemory(finding.message))
         } else if finding.is_trouble || finding.verdict == Verdict::NoExpectedOutput {
             Err(Halt::Trouble(finding.message))
@@ -221,23 +220,13 @@ impl Grading<'_> {
         let works = judged
             .iter()
             .flatten()
-            .any(|(_, finding)| matches!(finding.verdict, Verdict::Pass | Verdict::Unreadable));
+            .any(|(_, finding)| !is_wrong(finding));
         (is_wanted && works).then(|| self.growth(built))
     }
 }
 
-fn growth_mark(item: &Item, growth: Option<&Growth>) -> Mark {
-    let Some(growth) = growth else {
-        return Mark::earned(item, 0.0, "no graph is right");
-    };
-    match growth.is_linear {
-        Some(is_linear) => Mark::earned(item, f64::from(is_linear), &growth.remark),
-        None => Mark::not_judged(&growth.remark),
-    }
-}
-
 /// An output that cannot be read may be right.
-fn is_wrong(finding: &Finding) -> bool {
+pub fn is_wrong(finding: &Finding) -> bool {
     !matches!(finding.verdict, Verdict::Pass | Verdict::Unreadable)
 }
 

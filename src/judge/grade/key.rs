@@ -6,12 +6,13 @@ use std::path::Path;
 use std::{env, fs};
 
 use super::Grading;
-use crate::system::build::MAKEFILES;
+use crate::system::build::is_makefile;
 use crate::system::files::Checksum;
 use crate::system::process::{self, BUILD_VARIABLES, Isolation, Program, Tool};
 
 /// The programs that a build may use without naming them.
 const USUAL_TOOLS: &str = "cc c++ gcc g++ as ld make valgrind";
+
 impl Grading<'_> {
     pub(super) fn key(&self, checksum: Checksum) -> u64 {
         let mut hash = DefaultHasher::new();
@@ -21,10 +22,9 @@ impl Grading<'_> {
             .get_or_init(|| self.shared_key())
             .hash(&mut hash);
         for file in self.project.files() {
-            let name = file.file_name().unwrap_or_default();
-            if name == "Cargo.toml" {
+            if file.ends_with("Cargo.toml") {
                 self.hash_tool(Tool::CARGO, &mut hash);
-            } else if MAKEFILES.iter().any(|makefile| name == *makefile) {
+            } else if is_makefile(file) {
                 let text = fs::read(self.project.folder().join(file)).unwrap_or_default();
                 hash_programs_in(&String::from_utf8_lossy(&text), &mut hash);
             }
@@ -36,7 +36,7 @@ impl Grading<'_> {
         let grader = self.grader;
         let mut hash = DefaultHasher::new();
         (env!("CARGO_PKG_VERSION"), Checksum::of_this_program()).hash(&mut hash);
-        grader.rubric.hash_for_store(&mut hash);
+        serde_json::to_string(grader.rubric).ok().hash(&mut hash);
         format!("{:?}", grader.judge.words).hash(&mut hash);
         for (item, cases) in grader.cases.by_item.iter().enumerate() {
             for case in cases {

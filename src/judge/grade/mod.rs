@@ -28,18 +28,18 @@ use std::io;
 use std::sync::OnceLock;
 use std::time::Duration;
 
+use crate::batch::Share;
 use crate::judge::check::Judge;
 use crate::system::build::{self, Project, Recipe};
 use crate::system::files::{Checksum, OutputFolder};
-use crate::system::process::valgrind::Valgrind;
-use crate::system::process::{self, Isolation, Limits, MissingTool};
+use crate::system::process::{self, Isolation, Limits};
 pub use cases::Cases;
 use copies::Copies;
 use download::Unpacked;
 pub use download::{Class, DownloadLayout, Submission};
 pub use growth::{FoundGrowth, GrowthMethod};
 use marks::History;
-pub use roster::{Roster, Unfilled};
+pub use roster::Roster;
 pub use rubric::{Course, Rubric};
 pub use score::Grade;
 pub use status::Status;
@@ -67,15 +67,10 @@ pub enum Judging {
     Never,
 }
 
-/// The submission must be tried again, with all the memory.
-pub struct NeedsMemory;
-
 /// The grading of one submission.
 struct Grading<'a> {
     grader: &'a Grader<'a>,
-    memory: u64,
-    /// Whether `memory` is all that there is.
-    is_alone: bool,
+    share: Share,
     project: Project,
 }
 
@@ -114,27 +109,14 @@ impl From<build::Error> for Halt {
     }
 }
 
-impl From<MissingTool> for Halt {
-    fn from(error: MissingTool) -> Self {
-        Self::Trouble(error.to_string())
-    }
-}
-
 impl Grader<'_> {
-    /// `is_alone` says whether `memory` is all that there is.
-    pub fn grade(
-        &self,
-        submission: &Submission,
-        judging: Judging,
-        memory: u64,
-        is_alone: bool,
-    ) -> Result<Grade, NeedsMemory> {
+    /// `None` if the submission must be tried again, with all the memory.
+    pub fn grade(&self, submission: &Submission, judging: Judging, share: Share) -> Option<Grade> {
         let mut grade = match self.unpack(submission) {
             Ok((unpacked, copies)) => {
                 let grading = Grading {
                     grader: self,
-                    memory,
-                    is_alone,
+                    share,
                     project: unpacked.project,
                 };
                 let grade = match unpacked.obstacle {
@@ -153,7 +135,7 @@ impl Grader<'_> {
         grade.settle(self.rubric, |item| {
             self.history.mark(submission, files, item)
         });
-        Ok(grade)
+        Some(grade)
     }
 
     fn unpack(&self, submission: &Submission) -> io::Result<(Unpacked, Copies)> {
@@ -179,23 +161,23 @@ impl Grading<'_> {
         submission: &Submission,
         checksum: Checksum,
         judging: Judging,
-    ) -> Result<Grade, NeedsMemory> {
+    ) -> Option<Grade> {
         let store = &self.grader.store;
         let key = self.key(checksum);
         match store.load(submission, key) {
-            Some(grade) if judging != Judging::Always => return Ok(grade),
+            Some(grade) if judging != Judging::Always => return Some(grade),
             None if judging == Judging::Never => {
                 let reason = "It is new or has changed. A run without --filter judges it.";
-                return Ok(self.grader.halted(Halt::for_review(reason)));
+                return Some(self.grader.halted(Halt::for_review(reason)));
             }
             _ => {}
         }
         let grade = match self.grade() {
-            Err(Halt::NeedsMemory(_)) if !self.is_alone => return Err(NeedsMemory),
+            Err(Halt::NeedsMemory(_)) if !self.share.is_whole => return None,
             judged => judged.unwrap_or_else(|halt| self.grader.halted(halt)),
         };
         store.save(submission, key, &grade);
-        Ok(grade)
+        Some(grade)
     }
 
     fn recipe(&self) -> Recipe {
@@ -204,7 +186,7 @@ impl Grading<'_> {
             command: rubric.build.clone(),
             run: rubric.run.clone(),
             time: rubric.build_timeout,
-            memory_bytes: self.memory,
+            memory_bytes: self.share.memory,
             isolation: self.grader.isolation.clone(),
             ..Recipe::default()
         }
@@ -213,18 +195,8 @@ impl Grading<'_> {
     fn limits(&self, time: Duration) -> Limits {
         Limits {
             time,
-            output_bytes: (self.memory / 8).min(16_000_000),
-            memory_bytes: self.memory,
+            output_bytes: (self.share.memory / 8).min(16_000_000),
+            memory_bytes: self.share.memory,
         }
-    }
-
-    fn valgrind(&self) -> Result<Valgrind, MissingTool> {
-        Ok(Valgrind::find()?.isolated())
-    }
-
-    /// Valgrind is slow to start, and slows all it runs.
-    fn slow_limits(&self) -> Limits {
-        let time = self.grader.rubric.timeout.saturating_mul(6);
-        self.limits(time.max(Duration::from_secs(60)))
     }
 }

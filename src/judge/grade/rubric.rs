@@ -1,12 +1,11 @@
 //! What is worth how many points, and how a submission is built.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, bail, ensure};
-use serde::{Deserialize, Deserializer, Serialize, de};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use strum::VariantArray;
 
 use crate::judge::cases::Topic;
@@ -34,7 +33,8 @@ impl Course {
     }
 }
 
-#[derive(Deserialize)]
+/// It is serialised for the key of a stored grade, without what leaves the judging as it is.
+#[derive(Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Rubric {
     course: Option<Course>,
@@ -47,19 +47,20 @@ pub struct Rubric {
     pub run: Option<String>,
     hide: Vec<String>,
     pub growth: bool,
-    #[serde(rename = "item")]
+    #[serde(rename = "item", serialize_with = "automatic")]
     pub items: Vec<Item>,
-    #[serde(rename = "override")]
+    #[serde(rename = "override", skip_serializing)]
     pub overrides: Vec<Override>,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Item {
     pub name: String,
+    #[serde(skip_serializing)]
     pub points: f64,
     /// Where its cases come from, unless some are given.
-    #[serde(default, deserialize_with = "topic")]
+    #[serde(default, deserialize_with = "topic", serialize_with = "topic_name")]
     pub topic: Option<Topic>,
     cases: Option<usize>,
     /// Extra credit counts in `score`, but not in `max_score`.
@@ -96,6 +97,10 @@ impl Default for Rubric {
     }
 }
 
+fn automatic<S: Serializer>(items: &[Item], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(items.iter().filter(|item| !item.by_hand))
+}
+
 fn duration<'de, D: Deserializer<'de>>(from: D) -> Result<Duration, D::Error> {
     let time = humantime::parse_duration(&String::deserialize(from)?).ok();
     (time.filter(|time| !time.is_zero())).ok_or_else(|| {
@@ -117,6 +122,10 @@ fn topic<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Topic>, D::Error> 
             names.join(", ")
         ))
     })
+}
+
+fn topic_name<S: Serializer>(topic: &Option<Topic>, to: S) -> Result<S::Ok, S::Error> {
+    topic.map(Topic::name).serialize(to)
 }
 
 /// How an item is judged.
@@ -166,7 +175,7 @@ impl Rubric {
         if let (Some(own), Some(asked)) = (rubric.course, course) {
             ensure!(own == asked, "it is for another course than --course names");
         }
-        rubric.course = rubric.course.or(course);
+        rubric.course = Some(rubric.course.or(course).unwrap_or_default());
         if rubric.automatic_items().next().is_none() {
             rubric
                 .items
@@ -178,59 +187,46 @@ impl Rubric {
 
     fn validate(&self) -> anyhow::Result<()> {
         let mut names = HashSet::from(COLUMNS);
-        for item @ Item {
-            name,
-            points,
-            topic,
-            cases,
-            ..
-        } in &self.items
-        {
+        for item in &self.items {
+            let name = &item.name;
             ensure!(
                 !name.is_empty() && names.insert(name),
                 "the gradebook has a column `{name}` already"
             );
             ensure!(
-                (0.0..=1e6).contains(points),
+                (0.0..=1e6).contains(&item.points),
                 "`{name}` must be worth from 0 to 1,000,000 points"
             );
             ensure!(
-                cases.is_none_or(|cases| (1..=1000).contains(&cases)),
+                item.cases.is_none_or(|cases| (1..=1000).contains(&cases)),
                 "`{name}` must have from 1 to 1,000 cases"
             );
             ensure!(
-                item.has_cases() || topic.is_none(),
+                item.has_cases() || item.topic.is_none(),
                 "`{name}` takes no topic"
             );
             let is_foreign =
                 |topic: Topic| topic.is_sheet10() != (self.course() == Course::Sheet10);
             ensure!(
-                !topic.is_some_and(is_foreign),
+                !item.topic.is_some_and(is_foreign),
                 "the topic of `{name}` belongs to the other course"
             );
         }
         let mut overridden = HashSet::new();
-        for Override {
-            submission,
-            item,
-            points,
-            reason,
-        } in &self.overrides
-        {
-            let Some(most) = self
-                .items
-                .iter()
-                .find(|own| own.name == *item)
-                .map(|item| item.points)
+        for set in &self.overrides {
+            let Override {
+                submission, item, ..
+            } = set;
+            let Some(Item { points: most, .. }) = self.items.iter().find(|own| own.name == *item)
             else {
                 bail!("the override for `{submission}` names `{item}`, which is not an item");
             };
             ensure!(
-                (0.0..=most).contains(points),
+                (0.0..=*most).contains(&set.points),
                 "the override of `{item}` for `{submission}` must give from 0 to {most} points"
             );
             ensure!(
-                !reason.trim().is_empty(),
+                !set.reason.trim().is_empty(),
                 "the override of `{item}` for `{submission}` needs a reason"
             );
             ensure!(
@@ -250,45 +246,6 @@ impl Rubric {
 
     pub fn automatic_items(&self) -> impl Iterator<Item = &Item> {
         self.items.iter().filter(|item| !item.by_hand)
-    }
-
-    /// Adds all that can change what is judged, which leaves out points and overrides. Every field is
-    /// named, so that a new one cannot be forgotten.
-    pub(super) fn hash_for_store(&self, hash: &mut DefaultHasher) {
-        let Self {
-            course: _,
-            seed,
-            timeout,
-            build_timeout,
-            build,
-            run,
-            hide,
-            growth,
-            items: _,
-            overrides: _,
-        } = self;
-        (
-            self.course() as u8,
-            seed,
-            timeout,
-            build_timeout,
-            build,
-            run,
-            hide,
-            growth,
-        )
-            .hash(hash);
-        for Item {
-            name,
-            points: _,
-            topic,
-            cases,
-            extra,
-            by_hand: _,
-        } in self.automatic_items()
-        {
-            (name, format!("{topic:?}"), cases, extra).hash(hash);
-        }
     }
 
     pub fn hidden(&self) -> anyhow::Result<Vec<Pattern>> {

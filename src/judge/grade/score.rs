@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Judged;
 use super::copies::Copies;
+use super::growth::Growth;
 use super::rubric::{Item, Rubric};
 use super::status::Status;
 use crate::game::Outcome;
@@ -36,16 +37,6 @@ pub struct Grade {
     pub has_outdated_mark: bool,
 }
 
-/// Whether the work of `create_graph` grows as E or as E·V.
-#[derive(Serialize, Deserialize)]
-pub struct Growth {
-    /// Whether it is nearer E. Absent if that could not be measured.
-    pub is_linear: Option<bool>,
-    /// For the table of the class.
-    pub summary: String,
-    pub remark: String,
-}
-
 #[derive(Serialize, Deserialize)]
 pub struct Fault {
     /// The same for all who have it, such as `missing node` or `timed out`.
@@ -63,15 +54,21 @@ pub struct Example {
     pub input: String,
     /// What repeats it, given the input in input.txt.
     pub command: String,
-    pub printed: Option<String>,
-    pub expected: Option<String>,
+    pub outputs: Option<Outputs>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Outputs {
+    pub printed: String,
+    pub expected: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Mark {
-    /// From 0 to 1. With it, a stored mark can be scored again when the item's points change.
-    share: f64,
-    /// Absent if the item was not judged at all.
+    /// Of the item's points, from 0 to 1. Absent if the item was not judged at all.
+    share: Option<f64>,
+    /// They are not stored, since the rubric's points and people's marks may change.
+    #[serde(skip)]
     pub points: Option<f64>,
     pub remark: String,
     /// Whether a person must decide on the rest of its points.
@@ -89,11 +86,10 @@ pub enum HandMark {
 }
 
 impl Mark {
-    /// `share` of the item's points.
-    pub fn earned(item: &Item, share: f64, remark: impl Into<String>) -> Self {
+    pub fn earned(share: f64, remark: impl Into<String>) -> Self {
         Self {
-            share,
-            points: Some(rounded(item.points * share)),
+            share: Some(share),
+            points: None,
             remark: remark.into(),
             is_open: false,
         }
@@ -101,14 +97,14 @@ impl Mark {
 
     pub fn not_judged(reason: &str) -> Self {
         Self {
-            share: 0.0,
+            share: None,
             points: None,
             remark: format!("not judged: {reason}"),
             is_open: true,
         }
     }
 
-    pub fn of_cases(item: &Item, judged: &[Judged], left_out: usize) -> Self {
+    pub fn of_cases(judged: &[Judged], left_out: usize) -> Self {
         let findings = || judged.iter().map(|(_, finding)| finding);
         let unreadable = findings()
             .filter(|finding| finding.verdict == Verdict::Unreadable)
@@ -124,11 +120,7 @@ impl Mark {
         }
         let passed = findings().filter(|finding| finding.passed()).count();
         let remark = format!("{passed} of {} cases pass", judged.len());
-        let mut mark = Self::earned(
-            item,
-            share(&Vec::from_iter(tallies.values().copied())),
-            remark,
-        );
+        let mut mark = Self::earned(share(&Vec::from_iter(tallies.values().copied())), remark);
         if tallies.len() > 1 && passed < judged.len() {
             let by_result =
                 Vec::from_iter(tallies.iter().map(|(&outcome, tally)| tally.text(outcome)));
@@ -158,7 +150,7 @@ impl Mark {
     }
 
     pub fn may_have_points(&self) -> bool {
-        self.is_open || self.share > 0.0
+        self.is_open || self.share > Some(0.0)
     }
 }
 
@@ -199,14 +191,14 @@ fn rounded(points: f64) -> f64 {
 
 impl Grade {
     pub(super) fn unbuilt(rubric: &Rubric, status: Status, reason: String) -> Self {
-        let mark = |item| match status {
+        let mark = match status {
             Status::NeedsReview => Mark::not_judged("nothing was run"),
-            _ => Mark::earned(item, 0.0, status.name()),
+            _ => Mark::earned(0.0, status.name()),
         };
         Self {
             status,
             halt: Some(reason),
-            marks: rubric.items.iter().map(mark).collect(),
+            marks: vec![mark; rubric.items.len()],
             ..Self::default()
         }
     }
@@ -220,7 +212,7 @@ impl Grade {
         };
         self.marks.resize(rubric.items.len(), by_hand);
         for (item, mark) in rubric.items.iter().zip(&mut self.marks) {
-            mark.points = mark.points.map(|_| rounded(item.points * mark.share));
+            mark.points = mark.share.map(|share| rounded(item.points * share));
             match mark_of(item) {
                 Some(HandMark::Given { points, comment }) => {
                     mark.points = Some(points);
@@ -239,7 +231,7 @@ impl Grade {
             }
         }
         if self.status <= Status::NeedsReview {
-            let statuses = self.open_items(rubric).map(|item| match item.by_hand {
+            let statuses = self.open_items(rubric).map(|(item, _)| match item.by_hand {
                 true => Status::NeedsMarks,
                 false => Status::NeedsReview,
             });
@@ -252,19 +244,18 @@ impl Grade {
     }
 
     /// The items whose points a person must still decide.
-    fn open_items<'a>(&'a self, rubric: &'a Rubric) -> impl Iterator<Item = &'a Item> {
+    pub(super) fn open_items<'a>(
+        &'a self,
+        rubric: &'a Rubric,
+    ) -> impl Iterator<Item = (&'a Item, &'a Mark)> {
         let marks = rubric.items.iter().zip(&self.marks);
-        marks.filter_map(|(item, mark)| (mark.is_open && item.points > 0.0).then_some(item))
+        marks.filter(|(item, mark)| mark.is_open && item.points > 0.0)
     }
 
     pub fn score(&self) -> f64 {
-        rounded(
-            self.marks
-                .iter()
-                .filter_map(|mark| mark.points)
-                .sum::<f64>()
-                + 0.0,
-        )
+        let earned = self.marks.iter().filter_map(|mark| mark.points);
+        // The sum of no numbers is -0.
+        rounded(earned.sum::<f64>() + 0.0)
     }
 
     /// What kept it from being graded, if that was no fault of the submission's.

@@ -3,13 +3,12 @@
 //! Each has its own file, written as soon as it is judged, so a killed run loses little and shards can
 //! share the folder. The first line of a file is a checksum, and the rest is JSON.
 
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 use std::{fs, io};
 
 use super::{Grade, Submission};
-use crate::system::files::write_atomically;
+use crate::system::files::{Checksum, write_atomically};
 
 pub struct Store {
     folder: PathBuf,
@@ -57,6 +56,5 @@ impl Store {
 }
 
 fn checksum(key: u64, json: &str) -> String {
-    let hasher = BuildHasherDefault::<DefaultHasher>::new();
-    format!("{:016x}", hasher.hash_one((key, json)))
+    Checksum::of([&key.to_le_bytes(), json.as_bytes()]).to_string()
 }

@@ -1,10 +1,10 @@
 //! Calls the C++ compiler with a recipe's flags, directly or from a Makefile.
 
 use std::ffi::OsString;
-use std::path::{Path, PathBuf};
-use std::{env, fs, iter};
+use std::path::Path;
+use std::{env, iter};
 
-use super::{Error, Recipe, Sources};
+use super::{Error, Recipe, Sources, write_source};
 use crate::system::process::{Program, Tool};
 
 /// The names under which a Makefile calls a compiler.
@@ -37,46 +37,30 @@ fn chosen(recipe: &Recipe) -> Result<Program, Error> {
     }
 }
 
-/// Scripts with the names of the compilers, which add a recipe's flags. They go first in PATH, since
-/// many Makefiles name their compiler and ignore `CXX` and `CXXFLAGS`.
-pub struct StandIns {
-    /// `None` if the recipe changes nothing.
-    folder: Option<PathBuf>,
-}
-
-impl StandIns {
-    pub fn for_recipe(recipe: &Recipe, root: &Path) -> Result<Self, Error> {
-        let has_flags = !recipe.compiler_flags.is_empty() || !recipe.linker_flags.is_empty();
-        if recipe.compiler.is_none() && !has_flags {
-            return Ok(Self { folder: None });
-        }
-        let folder = root.join(".compilers");
-        let cpp = chosen(recipe)?;
-        for name in CPP_COMPILERS.into_iter().chain(C_COMPILERS) {
-            let named = Program::new("", name);
-            let compiler = match named.locate() {
-                Some(_) if recipe.compiler.is_none() || C_COMPILERS.contains(&name) => &named,
-                None if C_COMPILERS.contains(&name) => continue,
-                _ => &cpp,
-            };
-            write_script(&folder.join(name), &script(compiler, recipe)).map_err(|error| {
-                Error::Trouble(format!("cannot write in {}: {error}", root.display()))
-            })?;
-        }
-        Ok(Self {
-            folder: Some(folder),
-        })
+/// Puts scripts with the names of the compilers first in the PATH of `command`. They add the recipe's
+/// flags, since many Makefiles name their compiler and ignore `CXX` and `CXXFLAGS`.
+pub fn with_stand_ins(command: Program, recipe: &Recipe, root: &Path) -> Result<Program, Error> {
+    let has_flags = !recipe.compiler_flags.is_empty() || !recipe.linker_flags.is_empty();
+    if recipe.compiler.is_none() && !has_flags {
+        return Ok(command);
     }
-
-    pub fn used_by(&self, command: Program) -> Program {
-        let Some(folder) = &self.folder else {
-            return command;
+    let folder = root.join(".compilers");
+    let cpp = chosen(recipe)?;
+    for name in CPP_COMPILERS.into_iter().chain(C_COMPILERS) {
+        let named = Program::new("", name);
+        let compiler = match named.locate() {
+            Some(_) if recipe.compiler.is_none() || C_COMPILERS.contains(&name) => &named,
+            None if C_COMPILERS.contains(&name) => continue,
+            _ => &cpp,
         };
-        let usual = usual_path();
-        let folders = iter::once(folder.clone()).chain(env::split_paths(&usual));
-        let path = env::join_paths(folders).unwrap_or_else(|_| usual.clone());
-        command.env("PATH", path).env("CXX", "c++").env("CC", "cc")
+        write_source(&folder.join(name), script(compiler, recipe).as_bytes()).map_err(|error| {
+            Error::Trouble(format!("cannot write in {}: {error}", root.display()))
+        })?;
     }
+    let usual = usual_path();
+    let folders = iter::once(folder).chain(env::split_paths(&usual));
+    let path = env::join_paths(folders).unwrap_or_else(|_| usual.clone());
+    Ok(command.env("PATH", path).env("CXX", "c++").env("CC", "cc"))
 }
 
 fn usual_path() -> OsString {
@@ -96,12 +80,4 @@ fn script(compiler: &Program, recipe: &Recipe) -> String {
     format!(
         "#!/bin/sh\nexport PATH={path}\nfor word; do\n  case $word in -c|-E|-S|-M|-MM) {compile};; esac\ndone\n{compile} {link}\n"
     )
-}
-
-fn write_script(path: &Path, text: &str) -> std::io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, text)?;
-    #[cfg(unix)]
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    Ok(())
 }

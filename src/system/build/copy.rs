@@ -40,6 +40,17 @@ pub fn starts_as_binary(path: &Path) -> bool {
     read.is_ok() && is_binary(&start)
 }
 
+/// Writes a file and its folder. A script can then be run.
+pub fn write_source(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    fs::write(path, bytes)?;
+    #[cfg(unix)]
+    if bytes.starts_with(b"#!") {
+        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
+    }
+    Ok(())
+}
+
 /// Copies the folder or the file `source` into `target`, and gives the names that the files have there.
 pub fn sources(source: &Path, target: &Path) -> io::Result<Vec<PathBuf>> {
     let source = source.canonicalize()?;

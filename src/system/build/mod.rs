@@ -15,10 +15,10 @@ use std::time::Duration;
 
 use super::files::ScratchFolder;
 use super::process::{self, Ending, Isolation, Limits, Program, Tool};
-pub use copy::{is_binary, is_build_product, starts_as_binary};
+pub use copy::{is_binary, is_build_product, starts_as_binary, write_source};
 pub use failure::Error;
-pub use sources::{Sources, is_source, is_spare};
-use sources::{common_folder, unlikeliness};
+use sources::unlikeliness;
+pub use sources::{Sources, common_folder, is_makefile, is_source, is_spare};
 
 pub const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
@@ -124,8 +124,7 @@ impl Project {
 
     /// Leaves the build to the compiler alone.
     pub fn without_makefile(mut self) -> Self {
-        self.files
-            .retain(|file| !MAKEFILES.iter().any(|name| file.ends_with(name)));
+        self.files.retain(|file| !is_makefile(file));
         self
     }
 
@@ -147,8 +146,8 @@ impl Project {
         let (folder, builder) = self.builder(recipe)?;
         let folder = self.folder().join(folder);
         let by_tool = |command: Program, line: String| {
-            let stand_ins = compiler::StandIns::for_recipe(recipe, self.folder())?;
-            self.run_build(stand_ins.used_by(command), line, &folder, recipe)
+            let command = compiler::with_stand_ins(command, recipe, self.folder())?;
+            self.run_build(command, line, &folder, recipe)
         };
         let build_line = match builder {
             Builder::Shell(line) => {
@@ -206,12 +205,15 @@ impl Project {
                 .as_ref()
                 .is_none_or(|sources| sources.has_file_below(folder))
         };
-        if let Some(folder) = self.folder_with(&MAKEFILES).filter(is_above_sources) {
+        if let Some(folder) = self.folder_with(is_makefile).filter(is_above_sources) {
             if let Some(sources) = &sources {
                 sources.ensure_one_main(Some(&folder))?;
             }
             Ok((folder, Builder::Make))
-        } else if let Some(folder) = self.folder_with(&["Cargo.toml"]).filter(is_above_sources) {
+        } else if let Some(folder) = self
+            .folder_with(|file| file.ends_with("Cargo.toml"))
+            .filter(is_above_sources)
+        {
             Ok((folder, Builder::Cargo))
         } else if let Some(sources) = sources {
             sources.ensure_one_main(None)?;
@@ -223,10 +225,9 @@ impl Project {
         }
     }
 
-    /// The likeliest folder with a file of one of these names.
-    fn folder_with(&self, names: &[&str]) -> Option<PathBuf> {
-        let has_name = |file: &&PathBuf| names.iter().any(|name| file.ends_with(name));
-        let found = self.files.iter().filter(has_name);
+    /// The likeliest folder with such a file.
+    fn folder_with(&self, is_wanted: fn(&Path) -> bool) -> Option<PathBuf> {
+        let found = self.files.iter().filter(|file| is_wanted(file));
         let likeliest = found.min_by_key(|file| unlikeliness(file))?;
         likeliest.parent().map(Path::to_owned)
     }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::Error;
+use super::{Error, MAKEFILES};
 use crate::error::text::printable;
 
 const CPP: [&str; 5] = ["cpp", "cc", "cxx", "c++", "CPP"];
@@ -24,6 +24,26 @@ pub struct Sources {
     mains: Vec<PathBuf>,
 }
 
+struct SourceFile<'a> {
+    path: &'a Path,
+    code: String,
+}
+
+impl SourceFile<'_> {
+    /// Whether this may as well be the program as the `chosen` file. Both have a `main`.
+    fn rivals(&self, chosen: &Self) -> bool {
+        self.code != chosen.code
+            && is_spare(self.path) == is_spare(chosen.path)
+            && reads_input(&self.code) >= reads_input(&chosen.code)
+    }
+
+    /// Whether `path` is a part of this program, and not of the `chosen` one.
+    fn takes_from(&self, chosen: &Self, path: &Path) -> bool {
+        let folder = self.path.parent().unwrap_or(self.path);
+        path == self.path || path.starts_with(folder) && !chosen.path.starts_with(folder)
+    }
+}
+
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension()
         .is_some_and(|own| extensions.iter().any(|extension| own == *extension))
@@ -32,6 +52,10 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// Whether the name is that of a C or C++ file which is no header.
 pub fn is_source(path: &Path) -> bool {
     has_extension(path, &CPP) || has_extension(path, &["c"])
+}
+
+pub fn is_makefile(path: &Path) -> bool {
+    MAKEFILES.iter().any(|name| path.ends_with(name))
 }
 
 /// `main_old.cpp` and `mainOld.cpp` are spare, and `bold.cpp` and `latest.cpp` are not.
@@ -172,60 +196,31 @@ impl Sources {
     pub fn among(root: &Path, files: &[PathBuf]) -> Option<Self> {
         let is_c = !files.iter().any(|file| has_extension(file, &CPP));
         let is_source = |file: &Path| has_extension(file, if is_c { &["c"] } else { &CPP });
-        let texts: Vec<(&PathBuf, String)> = (files
+        let read = files
             .iter()
-            .filter(|file| is_source(file) || has_extension(file, &HEADERS)))
-        .map(|file| (file, code_in(&root.join(file))))
-        .collect();
-        let includes = Vec::from_iter(texts.iter().flat_map(|(_, code)| includes(code)));
-        let is_included = |file: &Path| {
-            includes
-                .iter()
-                .any(|name| Path::new(name).file_name() == file.file_name())
-        };
-        let mains = texts
-            .iter()
-            .filter(|(file, code)| is_source(file) && defines_main(code));
-        let main = mains
-            .clone()
-            .min_by_key(|(file, code)| unlikeliness_of_source(file, code));
-        let rivals = main.into_iter().flat_map(|(main, own)| {
-            let is_rival = move |(file, code): &&(&PathBuf, String)| {
-                code != own
-                    && is_spare(file) == is_spare(main)
-                    && reads_input(code) >= reads_input(own)
-            };
-            mains.clone().filter(is_rival)
-        });
-        let likely = Vec::from_iter(
-            main.into_iter()
-                .chain(rivals)
-                .map(|(file, _)| (*file).clone()),
-        );
-        let main = main.map(|(file, _)| *file);
-        let mains: Vec<&PathBuf> = mains.map(|(file, _)| *file).collect();
-        let is_other = |file: &PathBuf| {
-            let mut others = mains.iter().filter(|&&other| Some(other) != main);
-            others.any(|&other| {
-                other == file
-                    || other.parent().is_some_and(|folder| {
-                        file.starts_with(folder)
-                            && !main.is_some_and(|main| main.starts_with(folder))
-                    })
-            })
-        };
-        let own: Vec<PathBuf> = texts
-            .iter()
-            .map(|(file, _)| (*file).clone())
-            .filter(|file| !is_other(file))
-            .collect();
+            .filter(|file| is_source(file) || has_extension(file, &HEADERS))
+            .map(|path| SourceFile {
+                path,
+                code: code_in(&root.join(path)),
+            });
+        let all = Vec::from_iter(read);
+        let included = all.iter().flat_map(|file| includes(&file.code));
+        let included = Vec::from_iter(included.map(|name| Path::new(name).file_name()));
+        let has_main = |file: &&SourceFile| is_source(file.path) && defines_main(&file.code);
+        let mut mains = Vec::from_iter(all.iter().filter(has_main));
+        mains.sort_by_cached_key(|file| unlikeliness_of_source(file.path, &file.code));
+        let mut own = Vec::from_iter(all.iter().map(|file| file.path.to_owned()));
+        if let [chosen, ref others @ ..] = mains[..] {
+            own.retain(|path| !others.iter().any(|other| other.takes_from(chosen, path)));
+            mains.retain(|main| main.path == chosen.path || main.rivals(chosen));
+        }
         let folder = common_folder(&own);
         // The `./` keeps a name from being taken for an option.
         let relative =
             |path: &Path| Path::new(".").join(path.strip_prefix(&folder).unwrap_or(path));
         let files: Vec<PathBuf> = own
             .iter()
-            .filter(|file| is_source(file) && !is_included(file))
+            .filter(|file| is_source(file) && !included.contains(&file.file_name()))
             .map(|file| relative(file))
             .collect();
         let headers = own.iter().filter(|file| has_extension(file, &HEADERS));
@@ -239,7 +234,7 @@ impl Sources {
             files,
             include_folders,
             is_c,
-            mains: likely,
+            mains: mains.iter().map(|main| main.path.to_owned()).collect(),
         })
     }
 }

@@ -49,7 +49,7 @@ impl Valgrind {
     ) -> Result<Traced, Error> {
         let mut options = OPTIONS.to_vec();
         options.extend(matches!(input, Stdin::Parts(_)).then_some("--dump-before=read"));
-        let profiles = self.profile_with(program, input, limits, &options, &["callgrind-out"])?;
+        let profiles = self.profile(program, input, limits, &options, &["callgrind-out"])?;
         let texts = profiles.texts("callgrind-out")?;
         Ok(Traced {
             processes: texts.iter().map(|text| read(text)).collect(),

@@ -7,7 +7,7 @@ use quick_xml::events::Event;
 use quick_xml::{Reader, escape};
 
 use super::valgrind::{Obstacle, Valgrind};
-use super::{Ending, Error, Finished, Limits, Program};
+use super::{Ending, Error, Finished, Limits, Program, Stdin};
 
 /// The manual asks for silent children, whose XML would be mixed into the parent's. Only a verbose log
 /// says whether Valgrind's `malloc` was loaded.
@@ -31,7 +31,7 @@ const LIBRARY: [&str; 4] = [
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ProblemKind {
+enum ProblemKind {
     /// An invalid access or `delete`, a use of an uninitialised value, or a stack overflow.
     #[default]
     Misuse,
@@ -45,9 +45,9 @@ pub enum ProblemKind {
 
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct Problem {
-    pub kind: ProblemKind,
+    kind: ProblemKind,
     /// Valgrind's sentences, each followed by its calls.
-    pub text: String,
+    text: String,
     /// Of a leak, with the blocks that only its own blocks point to.
     bytes: u64,
 }
@@ -55,7 +55,7 @@ pub struct Problem {
 pub struct Checked {
     pub finished: Finished,
     /// In Valgrind's order: errors as they happened, and then leaks, the largest last.
-    pub problems: Vec<Problem>,
+    problems: Vec<Problem>,
     /// Why there may be more problems than these.
     pub obstacle: Option<Obstacle>,
 }
@@ -103,7 +103,7 @@ impl Valgrind {
         input: &[u8],
         limits: Limits,
     ) -> Result<Checked, Error> {
-        let profiles = self.profile(program, input, limits, &OPTIONS, &["xml"])?;
+        let profiles = self.profile(program, Stdin::File(input), limits, &OPTIONS, &["xml"])?;
         let reports = Vec::from_iter(profiles.texts("xml")?.iter().map(|xml| read(xml)));
         let is_whole = !reports.is_empty() && reports.iter().all(|&(_, is_whole)| is_whole);
         let mut problems = Vec::from_iter(reports.into_iter().flat_map(|(problems, _)| problems));

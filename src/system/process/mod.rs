@@ -1,4 +1,6 @@
 //! Runs somebody else's program on one input, within limits, and leaves no process behind.
+// Windows runs no programs, so much of this has no use there.
+#![cfg_attr(not(unix), allow(dead_code))]
 
 pub mod callgrind;
 mod command;

@@ -103,13 +103,10 @@ impl Valgrind {
         // Python would otherwise keep its objects in mapped memory of its own.
         let program = program.clone().env("PYTHONMALLOC", "malloc");
         let files = ["massif-out", "xtree-memory"];
-        let profiles = self.profile(&program, input, limits, &options, &files)?;
+        let profiles = self.profile(&program, Stdin::File(input), limits, &options, &files)?;
         let mut peaks = Vec::new();
         for process in profiles.processes("massif-out")? {
-            let (snapshots, at_exit) = (
-                profiles.text(files[0], &process),
-                profiles.text(files[1], &process),
-            );
+            let [snapshots, at_exit] = files.map(|kind| profiles.text(kind, &process));
             let peak =
                 (numbers(&snapshots, "mem_heap_B=").chain(numbers(&at_exit, "totals:"))).max();
             // A static executable does not load Massif's `malloc`, and so seems to have no heap.
@@ -127,17 +124,6 @@ impl Valgrind {
 
     /// Runs with `--KIND-file` set for the log and each of `files`.
     pub(super) fn profile(
-        &self,
-        program: &Program,
-        input: &[u8],
-        limits: Limits,
-        options: &[&str],
-        files: &[&str],
-    ) -> Result<Profiles, Error> {
-        self.profile_with(program, Stdin::File(input), limits, options, files)
-    }
-
-    pub(super) fn profile_with(
         &self,
         program: &Program,
         input: Stdin,

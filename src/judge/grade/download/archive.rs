@@ -36,8 +36,8 @@ pub fn is_archive(path: &Path) -> bool {
 /// The first bytes decide the format, because people rename archives and browsers decompress them.
 /// `most_bytes` limits the size of a zip, whose list of entries is kept in memory, and the size of a tar
 /// after decompression.
-pub fn read(path: &Path, most_bytes: u64, visit: Visit) -> Result<(), Error> {
-    let mut file = BufReader::new(File::open(path)?);
+pub fn read(file: File, most_bytes: u64, visit: Visit) -> Result<(), Error> {
+    let mut file = BufReader::new(file);
     let size = file.get_ref().metadata()?.len();
     let start = file.fill_buf()?;
     let tar: Box<dyn Read> = match start {

@@ -76,14 +76,9 @@ impl Class {
         let folders = nested_folders(top, out)?;
         // People zip the folder that holds the class.
         let plain = &folders[usize::from(unpacked.is_some() && folders.len() > 1)];
-        let (layout, paths, entries) = match recognise(&folders, layout)? {
-            Some(found) => found,
-            None => (
-                DownloadLayout::Plain,
-                &plain.1[..],
-                DownloadLayout::Plain.read(&plain.0, &plain.1)?,
-            ),
-        };
+        let (layout, (folder, paths)) =
+            recognise(&folders, layout)?.unwrap_or((DownloadLayout::Plain, plain));
+        let entries = layout.read(folder, paths)?;
         let left_out = paths
             .iter()
             .zip(&entries)
@@ -110,8 +105,7 @@ impl Class {
             if layout == DownloadLayout::Canvas {
                 versions::undo_renaming(&mut entry.uploads);
             }
-            let obstacle = obstacle(&entry, layout);
-            class.add(&name, entry.student, entry.uploads, obstacle);
+            class.add(&name, entry);
         }
         Ok(class)
     }
@@ -119,17 +113,14 @@ impl Class {
     /// Adds a student who is only in the roster.
     pub(super) fn add_absent(&mut self, name: &str) {
         let reason = "No submission in the download belongs to this row of the roster.";
-        let obstacle = Halt::Failed(Status::NoSubmission, reason.into());
-        self.add(name, Student::default(), Vec::new(), Some(obstacle));
+        let entry = Entry {
+            obstacle: Some(Halt::Failed(Status::NoSubmission, reason.into())),
+            ..Entry::default()
+        };
+        self.add(name, entry);
     }
 
-    fn add(
-        &mut self,
-        wanted: &str,
-        student: Student,
-        uploads: Vec<Upload>,
-        obstacle: Option<Halt>,
-    ) {
+    fn add(&mut self, wanted: &str, entry: Entry) {
         let wanted = printable(wanted);
         let mut name = wanted.to_string();
         let mut copies = 1;
@@ -141,37 +132,32 @@ impl Class {
         self.submissions.push(Submission {
             file_stem: self.file_names.unique(stem.trim_start_matches('.')),
             name,
-            student,
-            uploads,
-            obstacle,
+            student: entry.student,
+            obstacle: entry.obstacle.or_else(|| lack_in(&entry.uploads)),
+            uploads: entry.uploads,
         });
     }
 }
 
 /// Why there is nothing to unpack, if that is so.
-fn obstacle(entry: &Entry, layout: DownloadLayout) -> Option<Halt> {
+fn lack_in(uploads: &[Upload]) -> Option<Halt> {
+    if uploads.is_empty() {
+        let reason =
+            "There is no file. The work may be text or a link that was typed into the site.";
+        return Some(Halt::for_review(reason));
+    }
     let is_empty =
         |upload: &Upload| fs::read_dir(&upload.source).is_ok_and(|mut all| all.next().is_none());
-    if let Some(problem) = &entry.problem {
-        Some(Halt::for_review(problem))
-    } else if entry.uploads.is_empty() && layout != DownloadLayout::Submitty {
-        Some(Halt::for_review(
-            "There is no file. The work may be text or a link that was typed into the site.",
-        ))
-    } else if entry.uploads.iter().all(is_empty) {
-        Some(Halt::Failed(
-            Status::NoSource,
-            "The submission is empty, or was withdrawn.".into(),
-        ))
-    } else {
-        None
-    }
+    uploads.iter().all(is_empty).then(nothing_handed_in)
+}
+
+fn nothing_handed_in() -> Halt {
+    let reason = "The submission is empty, or was withdrawn.";
+    Halt::Failed(Status::NoSource, reason.into())
 }
 
 /// A folder and its entries.
 type Listing = (PathBuf, Vec<PathBuf>);
-/// A layout, the entries of the folder that has it, and what each of them holds.
-type Recognised<'a> = (DownloadLayout, &'a [PathBuf], Vec<Option<Entry>>);
 
 fn file_name(path: &Path) -> String {
     path.file_name()
@@ -206,15 +192,17 @@ fn nested_folders(top: &Path, out: &Path) -> io::Result<Vec<Listing>> {
 }
 
 /// The first site whose rule fits most entries of one of `folders`, or the one that was asked for.
-fn recognise(folders: &[Listing], asked: Option<DownloadLayout>) -> Result<Option<Recognised<'_>>> {
+fn recognise(
+    folders: &[Listing],
+    asked: Option<DownloadLayout>,
+) -> Result<Option<(DownloadLayout, &Listing)>> {
     let mut sites = DownloadLayout::VARIANTS.to_vec();
     sites.retain(|&site| site != DownloadLayout::Plain && asked.is_none_or(|asked| asked == site));
-    for (folder, paths) in folders {
+    for listing @ (folder, paths) in folders {
         for &site in &sites {
-            let entries = site.read(folder, paths)?;
-            let fitting = entries.iter().flatten().count();
+            let fitting = site.read(folder, paths)?.iter().flatten().count();
             if fitting > if asked.is_some() { 0 } else { paths.len() / 2 } {
-                return Ok(Some((site, paths, entries)));
+                return Ok(Some((site, listing)));
             }
         }
     }
@@ -264,7 +252,7 @@ fn extract(download: &Path) -> Result<ScratchFolder> {
         Ok(())
     };
     let mut written = Ok(());
-    archive::read(download, MOST_BYTES, &mut |name, contents| {
+    archive::read(File::open(download)?, MOST_BYTES, &mut |name, contents| {
         if !name.iter().any(|part| part == ".git") {
             written =
                 write(name, contents).with_context(|| format!("cannot unpack {}", name.display()));

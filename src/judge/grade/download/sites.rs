@@ -8,7 +8,8 @@ use serde::{Deserialize, Serialize};
 use yaml_rust2::{Yaml, YamlLoader};
 
 use super::archive::is_archive;
-use super::comparable;
+use super::{comparable, nothing_handed_in};
+use crate::judge::grade::Halt;
 use crate::script::decode_lines;
 use crate::system::files::read_file_within;
 
@@ -64,6 +65,11 @@ impl Upload {
         Self::named(source, source.file_name().unwrap_or_default())
     }
 
+    /// The file `name` of a submission that was unpacked in `root`.
+    pub fn below(root: &Path, name: &Path) -> Self {
+        Self::named(&root.join(name), name.as_os_str())
+    }
+
     fn named(source: &Path, name: &OsStr) -> Self {
         Self {
             source: source.to_owned(),
@@ -79,8 +85,8 @@ pub struct Entry {
     /// Only the entries of a student's latest attempt are graded.
     pub attempt: String,
     pub uploads: Vec<Upload>,
-    /// Why it is not clear what to grade.
-    pub problem: Option<String>,
+    /// Why there is nothing to unpack, where only the site can tell.
+    pub(in crate::judge::grade) obstacle: Option<Halt>,
 }
 
 impl Entry {
@@ -171,6 +177,7 @@ fn submitty(path: &Path, user: &str) -> Option<Entry> {
         path.join(".submit.timestamp").exists().then(String::new)?
     };
     if ["0", "null"].contains(&&*version) {
+        entry.obstacle = Some(nothing_handed_in());
         return Some(entry);
     }
     if version.is_empty() || is_number(&version) {
@@ -182,8 +189,8 @@ fn submitty(path: &Path, user: &str) -> Option<Entry> {
             .extend(folders.map(|folder| Upload::of(folder)));
     }
     if entry.uploads.is_empty() {
-        entry.problem =
-            Some("user_assignment_settings.json names no version that is in the download.".into());
+        let reason = "user_assignment_settings.json names no version that is in the download.";
+        entry.obstacle = Some(Halt::for_review(reason));
     }
     Some(entry)
 }

@@ -11,12 +11,14 @@ use walkdir::WalkDir;
 use super::Submission;
 use super::archive::{self, is_archive};
 use super::kinds::{is_document, is_ignored};
-use super::sites::Upload;
+use super::sites::{Upload, text_of};
 use super::versions::two_versions;
 use crate::budget::Bytes;
 use crate::judge::check::excerpt;
 use crate::judge::grade::Halt;
-use crate::system::build::{Project, Sources, is_binary, is_source, is_spare};
+use crate::system::build::{
+    Project, Sources, is_binary, is_makefile, is_source, is_spare, write_source,
+};
 use crate::system::files::{Checksum, ScratchFolder, read_within};
 
 const MOST_BYTES: u64 = 64_000_000;
@@ -97,19 +99,18 @@ impl Unpacker<'_> {
             if archives.is_empty() || Sources::among(self.target, &self.files).is_some() {
                 break;
             }
+            archives.retain(|archive| !self.is_named_by_makefile(&archive.name));
+            self.files
+                .retain(|file| archives.iter().all(|archive| archive.name != *file));
             // The project's folder is then the one inside the archive.
-            if (self.files.iter()).all(|file| is_document(file) || is_archive(file)) {
+            if self.files.iter().all(|file| is_document(file)) {
                 self.documents.append(&mut self.files);
             }
-            let known = self.files.len();
-            for Upload { source, name } in archives {
-                self.extract(&source, &name)?;
+            for archive in archives {
+                self.extract(&archive)?;
             }
-            let inner = self.files[known..].iter().filter(|file| is_archive(file));
-            archives = Vec::from_iter(inner.map(|name| Upload {
-                source: self.target.join(name),
-                name: name.clone(),
-            }));
+            let inner = self.files.iter().filter(|file| is_archive(file));
+            archives = Vec::from_iter(inner.map(|name| Upload::below(self.target, name)));
         }
         let packed = || {
             archives
@@ -127,27 +128,31 @@ impl Unpacker<'_> {
         }
     }
 
+    /// Such an archive is left to make.
+    fn is_named_by_makefile(&self, archive: &Path) -> bool {
+        let name = archive.file_name().unwrap_or_default().to_string_lossy();
+        let mut makefiles = self.files.iter().filter(|file| is_makefile(file));
+        makefiles.any(|file| text_of(&self.target.join(file)).contains(&*name))
+    }
+
     /// A source file, and one of its name in `archive` that differs from it.
     fn other_version_in(&self, archive: &Upload) -> Option<[PathBuf; 2]> {
         let mut found = None;
-        let _ = archive::read(
-            &archive.source,
-            MOST_ARCHIVE_BYTES,
-            &mut |path, contents| {
-                let packed = archive.name.join(path);
-                let loose = self
-                    .files
-                    .iter()
-                    .find(|file| file.file_name() == path.file_name());
-                if let Some(loose) = loose.filter(|_| is_source(path) && !is_spare(&packed)) {
-                    let own = fs::read(self.target.join(loose)).ok();
-                    if read_within(contents, MOST_BYTES).ok().flatten() != own {
-                        found = Some([loose.clone(), packed]);
-                    }
+        let file = File::open(&archive.source).ok()?;
+        let _ = archive::read(file, MOST_ARCHIVE_BYTES, &mut |path, contents| {
+            let packed = archive.name.join(path);
+            let loose = self
+                .files
+                .iter()
+                .find(|file| file.file_name() == path.file_name());
+            if let Some(loose) = loose.filter(|_| is_source(path) && !is_spare(&packed)) {
+                let own = fs::read(self.target.join(loose)).ok();
+                if read_within(contents, MOST_BYTES).ok().flatten() != own {
+                    found = Some([loose.clone(), packed]);
                 }
-                found.is_none()
-            },
-        );
+            }
+            found.is_none()
+        });
         found
     }
 
@@ -184,13 +189,15 @@ impl Unpacker<'_> {
         Ok(())
     }
 
-    fn extract(&mut self, source: &Path, name: &Path) -> Result<(), Halt> {
-        let mut folder = name.as_os_str().to_owned();
-        folder.push(".unpacked");
+    /// The folder takes the place of the archive's copy, so that messages have paths such as `hw8.zip/main.cpp`.
+    fn extract(&mut self, Upload { source, name }: &Upload) -> Result<(), Halt> {
+        let file = File::open(source).map_err(|error| unreadable(name, error))?;
+        // A large archive was not copied.
+        let _ = fs::remove_file(self.target.join(name));
         let mut added = Ok(());
-        let read = archive::read(source, MOST_ARCHIVE_BYTES, &mut |path, contents| {
+        let read = archive::read(file, MOST_ARCHIVE_BYTES, &mut |path, contents| {
             if !path.iter().any(is_ignored) {
-                added = self.add(&Path::new(&folder).join(path), contents);
+                added = self.add(&name.join(path), contents);
             }
             added.is_ok()
         });
@@ -222,7 +229,7 @@ impl Unpacker<'_> {
         }
         self.checksum.add(name.as_os_str().as_encoded_bytes());
         self.checksum.add(&bytes);
-        write(&self.target.join(name), &bytes).map_err(|error| match error.kind() {
+        write_source(&self.target.join(name), &bytes).map_err(|error| match error.kind() {
             io::ErrorKind::StorageFull
             | io::ErrorKind::QuotaExceeded
             | io::ErrorKind::FileTooLarge => {
@@ -238,14 +245,4 @@ impl Unpacker<'_> {
         }
         Ok(())
     }
-}
-
-fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    fs::write(path, bytes)?;
-    #[cfg(unix)]
-    if bytes.starts_with(b"#!") {
-        fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-    }
-    Ok(())
 }

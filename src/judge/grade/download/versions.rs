@@ -58,11 +58,7 @@ pub fn two_versions(root: &Path, files: &[PathBuf]) -> Option<[PathBuf; 2]> {
         let extension = file.extension().unwrap_or_default();
         CODE.iter().any(|known| extension == *known) && !is_document(file)
     };
-    let placed = |name: &PathBuf| Upload {
-        source: root.join(name),
-        name: name.clone(),
-    };
-    let all = Vec::from_iter(files.iter().map(placed));
+    let all = Vec::from_iter(files.iter().map(|name| Upload::below(root, name)));
     let contents = |file: &Path| fs::read(root.join(file)).ok();
     files.iter().filter(is_code).find_map(|copy| {
         let first = original(copy).filter(|first| files.contains(first))?;

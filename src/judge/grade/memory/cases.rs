@@ -6,8 +6,7 @@ use std::collections::BTreeMap;
 use crate::judge::cases::Topic;
 use crate::judge::check::Verdict;
 use crate::judge::grade::Rubric;
-use crate::judge::grade::cases::{GradedCase, Judged};
-use crate::script::Content;
+use crate::judge::grade::cases::{GradedCase, Judged, commands_of};
 use crate::script::hw8::Command;
 
 /// A case of about these sizes has shared children to prune, and is still quick under Valgrind.
@@ -77,19 +76,15 @@ fn of_each_fault<'j, 'c>(ended: &[(usize, &'j Judged<'c>)]) -> Vec<&'j Judged<'c
 /// The greatest, of those that are quick, takes a program through the most of its code.
 fn reach(case: &GradedCase) -> impl Ord + use<> {
     let [least, most] = WANTED_SIZES;
-    let commands = match &case.question.content {
-        Content::Hw8(commands) => &commands[..],
-        _ => &[],
-    };
-    let commands = commands.iter().map(|(_, command)| command);
+    let commands = commands_of(&case.question).unwrap_or_default();
     let is_creation = |command: &&Command| matches!(command, Command::CreateGraph(_));
-    let merges = commands.clone().any(|command| *command == Command::Merge);
-    let mut after_creation = commands.clone().skip_while(|command| !is_creation(command));
+    let merges = commands.contains(&Command::Merge);
+    let mut after_creation = commands.iter().skip_while(|command| !is_creation(command));
     let updates = after_creation.any(|command| matches!(command, Command::Place { .. }));
     (
         Reverse(case.size.saturating_sub(most)),
         (updates, merges),
-        commands.filter(is_creation).count(),
+        commands.iter().filter(is_creation).count(),
         case.size.min(least),
         case.question.length(),
     )

@@ -5,6 +5,7 @@ mod cases;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
+use std::time::Duration;
 
 use super::cases::Judged;
 use super::rubric::{Course, Item};
@@ -63,7 +64,6 @@ impl Grading<'_> {
                 return Ok(Mark::not_judged("leaks show only when a program ends"));
             }
             return Ok(Mark::earned(
-                item,
                 0.0,
                 "the program answers no input, so there is nothing to check",
             ));
@@ -80,9 +80,9 @@ impl Grading<'_> {
         if has_sanitizer(binary) {
             return Ok(check(&checker)?.unwrap_or_else(|reason| Mark::not_judged(&reason)));
         }
-        let obstacle = match self.valgrind() {
+        let obstacle = match Valgrind::find() {
             Ok(valgrind) => {
-                checker.valgrind = Some(valgrind);
+                checker.valgrind = Some(valgrind.isolated());
                 checker.command = format!(
                     "valgrind --leak-check=full --show-leak-kinds=all {}",
                     built.run_line
@@ -159,8 +159,7 @@ impl Grading<'_> {
                     grounds: quotation(&self.project.relative(&words), SHOWN_LINES),
                     input: quotation(&run.stdin, 1000),
                     command: format!("{} < input.txt", checker.command),
-                    printed: None,
-                    expected: None,
+                    outputs: None,
                 });
                 found.entry(kind).or_insert(example);
             }
@@ -169,44 +168,30 @@ impl Grading<'_> {
                 break;
             }
         }
-        let tool = if checker.valgrind.is_some() {
-            "Valgrind"
-        } else {
-            "AddressSanitizer"
+        let tool = match checker.valgrind {
+            Some(_) => "Valgrind",
+            None => "AddressSanitizer",
         };
         let names: Vec<&str> = found.keys().map(Into::into).collect();
-        faults.extend(
-            names
-                .iter()
-                .zip(found.into_values())
-                .map(|(&name, example)| Fault {
-                    name: name.to_owned(),
-                    items: vec![item.name.clone()],
-                    example,
-                }),
-        );
-        let (share, remark) = if !names.is_empty() {
-            (0.0, format!("{tool} finds a {}", names.join(" and a ")))
-        } else if cases
-            .iter()
-            .all(|(_, finding)| finding.verdict == Verdict::Crashed)
-        {
-            (0.0, "the program crashes on every input".to_owned())
-        } else if cases.iter().any(|(_, finding)| !finding.passed())
-            && outputs.len() > 1
-            && outputs.iter().all(|output| *output == outputs[0])
-        {
-            (
-                0.0,
-                "the program prints the same for every input".to_owned(),
-            )
+        faults.extend(found.into_iter().map(|(kind, example)| Fault {
+            name: <&str>::from(kind).to_owned(),
+            items: vec![item.name.clone()],
+            example,
+        }));
+        let findings = || cases.iter().map(|(_, finding)| finding);
+        let is_constant = outputs.len() > 1 && outputs.iter().all(|output| *output == outputs[0]);
+        Ok(Ok(if !names.is_empty() {
+            Mark::earned(0.0, format!("{tool} finds a {}", names.join(" and a ")))
+        } else if findings().all(|finding| finding.verdict == Verdict::Crashed) {
+            Mark::earned(0.0, "the program crashes on every input")
+        } else if is_constant && findings().any(|finding| !finding.passed()) {
+            Mark::earned(0.0, "the program prints the same for every input")
         } else {
-            (
+            Mark::earned(
                 1.0,
                 format!("{tool} finds nothing on {} of the cases", cases.len()),
             )
-        };
-        Ok(Ok(Mark::earned(item, share, remark)))
+        }))
     }
 
     /// The handout does not promise a second game. So a program that cannot play one gets the case alone.
@@ -234,8 +219,11 @@ impl Grading<'_> {
     ) -> Result<CheckedRun, Halt> {
         let text = format!("{earlier_input}{}", case.question.stdin);
         let stdin = text.as_bytes();
+        // Valgrind is slow to start, and slows all it runs.
+        let time = self.grader.rubric.timeout.saturating_mul(6);
+        let limits = self.limits(time.max(Duration::from_secs(60)));
         let (mut report, finished) = if let Some(valgrind) = &checker.valgrind {
-            let checked = valgrind.memcheck(&checker.program, stdin, self.slow_limits())?;
+            let checked = valgrind.memcheck(&checker.program, stdin, limits)?;
             // HW8 wants all memory deleted, even what a pointer still reaches, unless the program gave up.
             let deletes_all = self.grader.rubric.course() == Course::Hw8
                 && (finding.passed() || checked.finished.ending == Ending::Exited(0));
@@ -245,10 +233,13 @@ impl Grading<'_> {
                 .program
                 .clone()
                 .env("ASAN_OPTIONS", "detect_leaks=1");
-            let finished = Candidate::in_scratch(program).run(stdin, self.slow_limits())?;
+            let finished = Candidate::in_scratch(program).run(stdin, limits)?;
             (sanitizer_report(&finished), finished)
         };
-        ensure_room(&finished)?;
+        if finished.ending == Ending::TooMuchMemory {
+            let reason = "a run under Valgrind or a sanitizer needs more memory (--max-memory)";
+            return Err(Halt::NeedsMemory(reason.into()));
+        }
         // An illegal move may rightly end a program at once, and then it need not tidy up. Nor need one
         // that stops at a command which it lacks.
         let may_stop = case.question.game_topic() == Topic::IllegalMoves || !finding.has_answer();
@@ -265,15 +256,6 @@ impl Grading<'_> {
 
 fn has_sanitizer(binary: &Path) -> bool {
     fs::read(binary).is_ok_and(|bytes| bytes.windows(11).any(|name| name == b"__asan_init"))
-}
-
-pub(super) fn ensure_room(finished: &Finished) -> Result<(), Halt> {
-    match finished.ending {
-        Ending::TooMuchMemory => Err(Halt::NeedsMemory(
-            "a run under Valgrind or a sanitizer needs more memory (--max-memory)".into(),
-        )),
-        _ => Ok(()),
-    }
 }
 
 /// The first error, and the largest leak.

@@ -1,11 +1,11 @@
 //! One submission's feedback, in Markdown and as Gradescope's results.json.
 
 use super::{Graded, points};
-use crate::judge::check::gradescope;
 use crate::judge::check::publish::indented;
+use crate::judge::check::{gradescope, quotation};
 use crate::judge::grade::rubric::Item;
-use crate::judge::grade::score::{Fault, Mark};
-use crate::judge::grade::{Grade, Rubric, Status};
+use crate::judge::grade::score::{Fault, Mark, Outputs};
+use crate::judge::grade::{Grade, Rubric, Status, growth};
 use crate::output::table::markdown_safe;
 
 fn summary(rubric: &Rubric, grade: &Grade) -> String {
@@ -35,7 +35,7 @@ fn explanation(fault: &Fault) -> String {
         indented(&example.input),
         indented(&example.command)
     );
-    if let (Some(printed), Some(expected)) = (&example.printed, &example.expected) {
+    if let Some(Outputs { printed, expected }) = &example.outputs {
         let block = |text: &str| indented(if text.is_empty() { "(nothing)" } else { text });
         text += &format!(
             "\nIt printed:\n\n{}\nThis is right, though ids, order and wording may differ:\n\n{}",
@@ -53,12 +53,10 @@ pub fn feedback(rubric: &Rubric, (submission, grade): Graded) -> String {
         summary(rubric, grade)
     );
     for (item, mark) in rubric.items.iter().zip(&grade.marks) {
-        let (earned, most) = (
-            mark.points
-                .map(|earned| points(earned).readable())
-                .unwrap_or_default(),
-            points(item.points).readable(),
-        );
+        let earned = mark
+            .points
+            .map_or(String::new(), |earned| points(earned).readable());
+        let most = points(item.points).readable();
         let extra = if item.extra { " (extra credit)" } else { "" };
         page += &format!(
             "| {}{extra} | {earned} | {most} | {} |\n",
@@ -70,10 +68,7 @@ pub fn feedback(rubric: &Rubric, (submission, grade): Graded) -> String {
         page += &format!("\n## Why it was not judged\n\n{}", indented(reason));
     }
     if let Some(line) = &grade.build_line {
-        page += &format!(
-            "\nIt was built with:\n\n{}",
-            indented(&crate::judge::check::quotation(line, 20))
-        );
+        page += &format!("\nIt was built with:\n\n{}", indented(&quotation(line, 20)));
     }
     for fault in &grade.faults {
         page += &format!(
@@ -84,7 +79,7 @@ pub fn feedback(rubric: &Rubric, (submission, grade): Graded) -> String {
         );
     }
     if let Some(growth) = &grade.growth {
-        page += &format!("\n## Growth\n\n{}\n", growth.remark);
+        page += &format!("\n## Growth\n\n{}", indented(&growth::remark(growth)));
     }
     page
 }
@@ -114,7 +109,7 @@ pub fn gradescope(rubric: &Rubric, (_, grade): Graded) -> String {
     let output: Vec<String> = [
         Some(summary(rubric, grade)),
         grade.halt.clone(),
-        grade.growth.as_ref().map(|growth| growth.remark.clone()),
+        grade.growth.as_ref().map(growth::remark),
     ]
     .into_iter()
     .flatten()

@@ -14,13 +14,15 @@ pub type Graded<'a> = (&'a Submission, &'a Grade);
 /// With no more decimals than it needs.
 pub(super) fn points(value: f64) -> Value {
     let text = format!("{value:.2}");
-    Value::Decimal(
-        value,
-        text.trim_end_matches('0')
-            .split('.')
-            .nth(1)
-            .map_or(0, str::len),
-    )
+    let decimals = text.trim_end_matches('0').split('.').nth(1);
+    Value::Decimal(value, decimals.map_or(0, str::len))
+}
+
+fn item_points(grade: &Grade) -> impl Iterator<Item = Value> {
+    grade
+        .marks
+        .iter()
+        .map(|mark| mark.points.map_or(Value::Empty, points))
 }
 
 pub fn gradebook(rubric: &Rubric, class: &[Graded]) -> Table {
@@ -33,12 +35,7 @@ pub fn gradebook(rubric: &Rubric, class: &[Graded]) -> Table {
             points(grade.score()),
             points(rubric.max_score())
         ];
-        row.extend(
-            grade
-                .marks
-                .iter()
-                .map(|mark| mark.points.map_or(Value::Empty, points)),
-        );
+        row.extend(item_points(grade));
         table.push(row);
     }
     add_column(&mut table, "site_id", class, |(submission, _)| {

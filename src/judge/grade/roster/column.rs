@@ -11,6 +11,8 @@ const NOT_POINTS: [&str; 5] = ["Percentage", "Letter", "Text", "Complete", "up t
 pub struct ScoreColumn {
     pub place: usize,
     source: MaximumSource,
+    /// Moodle skips a row that has more than the maximum. The others take extra credit.
+    is_capped: bool,
 }
 
 /// Where the site says what the item is worth.
@@ -19,30 +21,7 @@ enum MaximumSource {
     /// Canvas has it in a row of its own, and Blackboard in the heading.
     Once(f64),
     /// Moodle and Gradescope have it in each row.
-    Column {
-        place: usize,
-        is_cap: bool,
-    },
-}
-
-#[derive(Clone, Copy)]
-pub struct Maximum {
-    pub points: f64,
-    /// Moodle skips a row that has more. The others take extra credit.
-    is_cap: bool,
-}
-
-impl Maximum {
-    pub fn scale(self, score: f64, max_score: f64) -> f64 {
-        // A rubric may have only extra credit.
-        let scale = if max_score > 0.0 {
-            self.points / max_score
-        } else {
-            1.0
-        };
-        let most = if self.is_cap { self.points } else { f64::MAX };
-        (score * scale).min(most)
-    }
+    Column(usize),
 }
 
 impl ScoreColumn {
@@ -75,32 +54,47 @@ impl ScoreColumn {
             return Ok(Self {
                 place: names.len(),
                 source: MaximumSource::Nowhere,
+                is_capped: false,
             });
         };
-        let in_column = |place, is_cap| MaximumSource::Column { place, is_cap };
         // In a translated worksheet, the maximum is known by its place after the grade.
         let is_translated = layout == DownloadLayout::Moodle && exact("identifier").is_none();
-        let source = if let Some(place) = exact("maximum_grade") {
-            in_column(place, true)
+        let (source, is_capped) = if let Some(place) = exact("maximum_grade") {
+            (MaximumSource::Column(place), true)
         } else if let Some(place) = exact("max_points") {
-            in_column(place, false)
+            (MaximumSource::Column(place), false)
         } else if is_translated && place + 1 < names.len() {
-            in_column(place + 1, true)
+            (MaximumSource::Column(place + 1), true)
         } else if exact("scale") == Some(place + 1) {
             bail!("`{}` takes words of a scale, not points", headings[place]);
         } else {
-            stated_once(&headings[place], place, rows)?
+            (stated_once(&headings[place], place, rows)?, false)
         };
-        Ok(Self { place, source })
+        Ok(Self {
+            place,
+            source,
+            is_capped,
+        })
     }
 
-    pub fn maximum(&self, row: &Row) -> Result<Option<Maximum>> {
-        let (points, is_cap) = match self.source {
-            MaximumSource::Nowhere => return Ok(None),
-            MaximumSource::Once(points) => (points, false),
-            MaximumSource::Column { place, is_cap } => (maximum_in(row, place)?, is_cap),
+    pub fn maximum(&self, row: &Row) -> Result<Option<f64>> {
+        Ok(match self.source {
+            MaximumSource::Nowhere => None,
+            MaximumSource::Once(points) => Some(points),
+            MaximumSource::Column(place) => Some(maximum_in(row, place)?),
+        })
+    }
+
+    /// A score out of `max_score`, as one out of the site's `maximum`.
+    pub fn scaled(&self, score: f64, max_score: f64, maximum: f64) -> f64 {
+        // A rubric may have only extra credit.
+        let scale = if max_score > 0.0 {
+            maximum / max_score
+        } else {
+            1.0
         };
-        Ok(Some(Maximum { points, is_cap }))
+        let most = if self.is_capped { maximum } else { f64::MAX };
+        (score * scale).min(most)
     }
 }
 

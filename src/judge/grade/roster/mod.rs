@@ -6,6 +6,7 @@
 mod column;
 mod owners;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -13,7 +14,7 @@ use anyhow::{Result, ensure};
 use super::pages::{Graded, points};
 use super::{Class, Rubric, Status};
 use crate::output::table::read::{Row, Sheet};
-use column::{Maximum, ScoreColumn};
+use column::ScoreColumn;
 use owners::{Identity, KEYS};
 
 /// The columns with a student's name, for messages.
@@ -43,11 +44,11 @@ struct Member {
     name: String,
     /// The names of the submissions that belong to the row.
     submissions: Vec<String>,
-    maximum: Option<Maximum>,
+    maximum: Option<f64>,
 }
 
 /// Why a student's cell stays as it came.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
 pub enum Unfilled {
     #[strum(serialize = "they need review or marks")]
     Unfinished,
@@ -63,7 +64,8 @@ pub enum Unfilled {
 
 pub struct Upload {
     pub csv: Vec<u8>,
-    pub unfilled: Vec<(Unfilled, String)>,
+    /// The names of the students whose cells stay.
+    pub unfilled: BTreeMap<Unfilled, Vec<String>>,
 }
 
 impl Roster {
@@ -116,7 +118,7 @@ impl Roster {
         let heading = &self.headings[self.column.place];
         let mut students = self.rows.iter().flat_map(|row| &row.student);
         match students.find_map(|student| student.maximum) {
-            Some(most) => format!("`{heading}`, scaled to its {} points", most.points),
+            Some(most) => format!("`{heading}`, scaled to its {most} points"),
             None => format!("`{heading}`, unscaled, since the roster gives no maximum"),
         }
     }
@@ -124,7 +126,7 @@ impl Roster {
     /// The export with each score that is final.
     pub fn upload(&self, rubric: &Rubric, class: &[Graded], zeros: bool) -> csv::Result<Upload> {
         let mut writer = csv::Writer::from_writer(Vec::new());
-        let mut unfilled = Vec::new();
+        let mut unfilled: BTreeMap<_, Vec<_>> = BTreeMap::new();
         writer.write_record(&self.headings)?;
         for row in &self.rows {
             let mut cells = row.cells.clone();
@@ -132,7 +134,10 @@ impl Roster {
             if let Some(student) = &row.student {
                 match self.score(student, cell, rubric, class, zeros) {
                     Ok(score) => *cell = points(score).readable(),
-                    Err(reason) => unfilled.push((reason, student.name.clone())),
+                    Err(reason) => unfilled
+                        .entry(reason)
+                        .or_default()
+                        .push(student.name.clone()),
                 }
             }
             writer.write_record(&cells)?;
@@ -160,7 +165,9 @@ impl Roster {
             [] => Err(Unfilled::Absent),
             [(_, grade)] if !grade.is_final(rubric) => Err(Unfilled::Unfinished),
             [(_, grade)] => Ok(match student.maximum {
-                Some(maximum) => maximum.scale(grade.score(), rubric.max_score()),
+                Some(maximum) => self
+                    .column
+                    .scaled(grade.score(), rubric.max_score(), maximum),
                 None => grade.score(),
             }),
             _ => Err(Unfilled::TwoSubmissions),

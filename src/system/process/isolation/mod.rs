@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, ensure};
 
-use super::{Ending, Error, Finished, Isolation, Limits, Program, Signal, Stdin, supervised};
+use super::{Error, Finished, Isolation, Limits, Program, Stdin, supervised};
 use crate::system::files::ScratchFolder;
 pub use toolchain::BUILD_VARIABLES;
 
@@ -29,7 +29,11 @@ impl Isolation {
     /// Confines, unless the user has chosen otherwise. It fails if that would fail every program.
     pub fn chosen(is_unconfined: bool, wrapper: Option<Program>) -> anyhow::Result<Self> {
         let (isolation, failure) = match wrapper {
-            Some(wrapper) => {
+            Some(mut wrapper) => {
+                // Its arguments, such as `.`, are for the folder of each run.
+                if !wrapper.is_on_path() {
+                    wrapper.executable = std::path::absolute(&wrapper.executable)?.into();
+                }
                 let failure = format!("--wrap '{}' cannot be used", wrapper.label);
                 (Self::Wrapped(Box::new(wrapper)), failure)
             }
@@ -112,19 +116,13 @@ impl Finished {
         ];
         let is_refusal = |line: &&str| REFUSALS.iter().any(|words| line.contains(words));
         match self.ending {
-            Ending::Killed(signal) if signal.is_of_confinement() => Some(signal.to_string()),
+            // For a file that is too large, and for a system call of another processor's.
+            #[cfg(unix)]
+            super::Ending::Killed(signal @ super::Signal(libc::SIGXFSZ | libc::SIGSYS)) => {
+                Some(signal.to_string())
+            }
             _ => self.stderr.lines().find(is_refusal).map(super::shortened),
         }
-    }
-}
-
-impl Signal {
-    /// For a file that is too large, and for a system call of another processor's.
-    fn is_of_confinement(self) -> bool {
-        #[cfg(unix)]
-        return [libc::SIGXFSZ, libc::SIGSYS].contains(&self.0);
-        #[cfg(not(unix))]
-        false
     }
 }
 
