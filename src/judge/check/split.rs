@@ -15,9 +15,16 @@ const PLAIN_SCRIPT: &str = "new_board 3\ncreate_graph 1\nprint_graph\n";
 pub struct Splitter<'a> {
     prober: &'a Prober<'a>,
     text: &'a str,
-    /// The last start of the input that was run: its commands, the lines it printed, and how many of
-    /// those the whole run shares.
-    last: Option<(usize, usize, usize)>,
+    last: Option<Reach>,
+}
+
+/// What the program printed for a start of the input.
+#[derive(Clone, Copy)]
+struct Reach {
+    commands: usize,
+    lines: usize,
+    /// How many of those lines the whole run has too.
+    shared: usize,
 }
 
 impl<'a> Splitter<'a> {
@@ -33,10 +40,12 @@ impl<'a> Splitter<'a> {
     /// runs do not agree, or it prints the same without any command that asks for something.
     pub fn part(&mut self, place: usize) -> Option<Rc<str>> {
         let is_first = self.last.is_none();
-        let (printed_before, start) = self.reach(place)?;
+        let before = self.reach(place)?;
+        let start = before.shared;
         let is_unasked = is_first && start == self.text.lines().count() && !self.stops_early()?;
-        let (printed, end) = self.reach(place + 1)?;
-        if is_unasked || start > end || printed > printed_before + end - start + SLACK {
+        let after = self.reach(place + 1)?;
+        let end = after.shared;
+        if is_unasked || start > end || after.lines > before.lines + end - start + SLACK {
             return None;
         }
         let lines = self.text.split_inclusive('\n').take(end).skip(start);
@@ -46,25 +55,28 @@ impl<'a> Splitter<'a> {
     /// Whether the program answers other inputs, but here prints nothing from `create_graph` on, as one
     /// does that stops at `maximum_tokens`.
     fn stops_early(&mut self) -> Option<bool> {
-        let (_, shared) = self.reach(self.prober.question.first_graph()?)?;
-        let is_silent = shared == self.text.lines().count();
+        let opening = self.reach(self.prober.question.first_graph()?)?;
+        let is_silent = opening.shared == self.text.lines().count();
         Some(is_silent && *self.prober.output(PLAIN_SCRIPT)? != *self.text)
     }
 
-    /// How many lines the first `commands` print, and how many of those the whole run shares.
-    fn reach(&mut self, commands: usize) -> Option<(usize, usize)> {
-        if self.last.is_none_or(|(known, ..)| known != commands) {
-            let shorter = match commands == self.prober.question.length() {
-                true => self.text.into(),
-                false if self.prober.has_hung.get() => return None,
-                false => self.prober.output(self.prober.question.before(commands))?,
-            };
-            let pairs = (1..).zip(sums(&shorter).zip(sums(self.text)));
-            let shared = pairs.filter(|(_, (own, whole))| own == whole).last();
-            let shared = shared.map_or(0, |(lines, _)| lines);
-            self.last = Some((commands, shorter.lines().count(), shared));
+    fn reach(&mut self, commands: usize) -> Option<Reach> {
+        if let Some(known) = self.last.filter(|last| last.commands == commands) {
+            return Some(known);
         }
-        self.last.map(|(_, printed, shared)| (printed, shared))
+        let shorter = match commands == self.prober.question.length() {
+            true => self.text.into(),
+            false if self.prober.has_hung.get() => return None,
+            false => self.prober.output(self.prober.question.before(commands))?,
+        };
+        let pairs = (1..).zip(sums(&shorter).zip(sums(self.text)));
+        let shared = pairs.filter(|(_, (own, whole))| own == whole).last();
+        self.last = Some(Reach {
+            commands,
+            lines: shorter.lines().count(),
+            shared: shared.map_or(0, |(lines, _)| lines),
+        });
+        self.last
     }
 }
 

@@ -58,7 +58,9 @@ impl Side {
 
 /// Compares what is written to it with an expected text, and holds only a few lines of either.
 pub struct Comparer<'a> {
-    file: ExpectedFile<'a>,
+    is_exact: bool,
+    /// Absent once it has been read to its end.
+    file: Option<ExpectedFile<'a>>,
     /// Both start on the same line.
     expected: Side,
     printed: Side,
@@ -70,18 +72,18 @@ pub struct Comparer<'a> {
 enum ExpectedFile<'a> {
     Bytes(&'a mut dyn Read),
     Text(Decoder<'a>),
-    /// Whether it was read as bytes.
-    Ended(bool),
 }
 
 impl<'a> Comparer<'a> {
     /// Unless the comparison is exact, each write must be UTF-8.
     pub fn new(expected: &'a mut dyn Read, comparison: Comparison) -> Self {
+        let is_exact = comparison == Comparison::Exact;
         Self {
-            file: match comparison {
-                Comparison::Exact => ExpectedFile::Bytes(expected),
-                _ => ExpectedFile::Text(Decoder::new(expected)),
-            },
+            is_exact,
+            file: Some(match is_exact {
+                true => ExpectedFile::Bytes(expected),
+                false => ExpectedFile::Text(Decoder::new(expected)),
+            }),
             expected: Side::default(),
             printed: Side::default(),
             dropped: 0,
@@ -91,34 +93,28 @@ impl<'a> Comparer<'a> {
 
     /// For a whole output, in any encoding.
     pub fn compare(mut self, printed: &[u8]) -> io::Result<Option<Difference>> {
-        match self.is_exact() {
+        match self.is_exact {
             true => self.write_all(printed)?,
             false => self.write_all(decode(printed).as_bytes())?,
         }
         self.finish()
     }
 
-    fn is_exact(&self) -> bool {
-        matches!(
-            self.file,
-            ExpectedFile::Bytes(_) | ExpectedFile::Ended(true)
-        )
-    }
-
     fn read_up_to(&mut self, length: usize) -> io::Result<()> {
-        while self.expected.bytes.len() < length {
+        while self.expected.bytes.len() < length
+            && let Some(file) = &mut self.file
+        {
             let mut text = String::new();
-            let goes_on = match &mut self.file {
+            let goes_on = match file {
                 ExpectedFile::Bytes(file) => {
                     let mut piece = file.take(PIECE as u64);
                     piece.read_to_end(&mut self.expected.bytes)? > 0
                 }
                 ExpectedFile::Text(decoder) => decoder.read_into(&mut text)?,
-                ExpectedFile::Ended(_) => break,
             };
             self.expected.add_text(&text);
             if !goes_on {
-                self.file = ExpectedFile::Ended(self.is_exact());
+                self.file = None;
             }
         }
         Ok(())
@@ -139,7 +135,7 @@ impl<'a> Comparer<'a> {
 
     pub fn finish(mut self) -> io::Result<Option<Difference>> {
         self.read_up_to(self.printed.bytes.len() + MOST_HELD)?;
-        let is_exact = self.is_exact();
+        let is_exact = self.is_exact;
         let [expected, printed] =
             [self.expected, self.printed].map(|Side { mut bytes, .. }| {
                 bytes.extend((!is_exact && !bytes.is_empty()).then_some(b'\n'));
@@ -155,7 +151,7 @@ impl Write for Comparer<'_> {
             return Ok(bytes.len());
         }
         let mut piece = &bytes[..bytes.len().min(PIECE)];
-        if self.is_exact() {
+        if self.is_exact {
             self.printed.bytes.extend(piece);
         } else {
             // A character that is cut in two comes again with the next write.
