@@ -8,7 +8,7 @@ use anyhow::{anyhow, bail, ensure};
 
 use super::check::{parse_timeout, read_words, show};
 use super::options::ScriptArgs;
-use super::{Context, Exit, terminal};
+use super::{Context, Exit, source, terminal};
 use crate::batch;
 use crate::judge::check::{Candidate, Case, Judge, Shrinker, Verdict};
 use crate::script::Content;
@@ -23,7 +23,7 @@ Example:
 pub struct Args {
     /// An input on which the program fails `noughts check`
     input: PathBuf,
-    /// The program, which gets each try on stdin
+    /// The program, as for `check`: a source folder, a C++ file or a command
     #[arg(long, value_name = "CMD")]
     program: Program,
     /// The time for one try, such as 500ms or 1m
@@ -37,7 +37,6 @@ pub struct Args {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
-    args.program.ensure_found()?;
     let inputs = batch::find(std::slice::from_ref(&args.input));
     let Some(input) = inputs.first().filter(|input| input.named) else {
         let folder = args.input.display();
@@ -51,9 +50,10 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
     let case = Case::new(&judge, context.budget.memory() / 2, true);
     let question = case.question(input).map_err(|own| anyhow!(own.message))?;
     let question = question.unwrap_or(Content::Nothing.into());
+    let mut projects = Vec::new();
+    let candidate = &Candidate::new(source::runnable(&args.program, &mut projects)?);
     let before = question.length();
     let bar = terminal::progress_bar(before as u64, "commands");
-    let candidate = &Candidate::new(args.program);
     let mut shrinker = Shrinker {
         case,
         candidate,

@@ -171,6 +171,17 @@ fn a_sheet_10_game_shrinks_to_one_that_is_legal_and_ends() {
 }
 
 #[test]
+#[ignore = "needs a C++ compiler"]
+fn source_code_is_built_before_an_input_is_shrunk() {
+    let scratch = Scratch::new();
+    scratch.write("game.in", "4 4 3\n0 0\n3 3\n2 3\n3 0\n0 1\n1 3\n0 2\n");
+    let source = "#include <cstdio>\nint main() { std::puts(\"X wins\"); }\n";
+    scratch.write("source/game.cpp", source);
+    let ran = scratch.expect("shrink game.in --program source", 0);
+    assert_eq!(ran.stdout, "4\n4\n3\n0 0\n3 3\n0 1\n1 3\n0 2\n");
+}
+
+#[test]
 fn shrinking_makes_the_output_smaller_too() {
     let scratch = Scratch::new();
     scratch.write(

@@ -76,7 +76,7 @@ pub struct Args {
     /// Fail a program that exits with another code
     #[arg(long, value_name = "N", requires = "judged")]
     expect_exit: Option<u8>,
-    /// Run each case again under Valgrind, and fail a program that does not free its memory
+    /// Run each passing case again under Valgrind, and fail a program that does not free its memory
     #[arg(long, requires = "judged")]
     leaks: bool,
     /// More wordings, in TOML: lists of phrases for x_wins, o_wins, draw, links_from and links_to
