@@ -12,7 +12,7 @@ use crate::analysis::growth::fit::{Columns, FEWEST_POINTS, Fit};
 use crate::analysis::measure::journal::finished_part;
 use crate::analysis::measure::record;
 use crate::analysis::measure::record::{Meta, Reader, Run};
-use crate::analysis::report::{Report, Request};
+use crate::analysis::report::{Page, Report, Request};
 use crate::budget::Budget;
 use crate::dice::Die;
 use crate::game::{Board, Movement, Setup, Side, Variant};
@@ -157,8 +157,9 @@ pub fn csv(bytes: &[u8]) {
     claims
         .extend(["create_graph=E*V", "time=E"].map(|claim| claim.parse().expect("a valid claim")));
     if let Ok(report) = Report::read(&[file.clone()], claims, &mut record::Reader::new(MEMORY)) {
-        report.text(Format::Latex, usize::MAX);
-        report.files();
+        let page = Page::of(&report);
+        page.text(Format::Latex, usize::MAX);
+        page.files();
     }
     let policy = Policy {
         gate: Gate::Both,

@@ -10,7 +10,7 @@ use super::{Context, Exit, terminal};
 use crate::analysis::growth::claims::{Claim, Claims};
 use crate::analysis::measure::record::Reader;
 use crate::analysis::report::{
-    COMPARISON, Document, Item, PAGE, Report, Request, Selection, TableName, listed,
+    COMPARISON, Document, Item, PAGE, Page, Report, Request, Selection, TableName, listed,
 };
 use crate::output::table::Format;
 use crate::system::files::{OutputFolder, Writer, is_dash, try_output, write_atomically};
@@ -112,16 +112,16 @@ fn print_table(
     context: &Context,
 ) -> Result<Exit> {
     selection.columns.extend(args.columns.iter().cloned());
-    let table = report.table(name, &selection)?;
+    let table = report.table(name, selection)?;
     let has_own_claims = args.claims.is_some() || !args.claim.is_empty();
     let exit = match has_own_claims || args.strict || name == TableName::Claims {
         true => judge(report, args.strict),
         false => Exit::Success,
     };
-    if table.row_count() == 0 {
+    if table.rows.is_empty() {
         terminal::error(format_args!(
             "the CSV files hold nothing for the table `{name}`; they give {}",
-            listed(report.tables().into_iter().map(|(name, _)| name))
+            Page::of(report).table_names()
         ));
         return Ok(if exit == Exit::Success {
             Exit::NothingToDo
@@ -153,7 +153,7 @@ fn write(args: &Args, report: &Report, context: &Context) -> Result<Exit> {
             .flat_map(|(_, document)| &document.plots)
             .map(|(name, _)| name),
     )?;
-    save(report, &out)?;
+    let page = save(report, &out)?;
     out.finish()?;
     drop(out);
     if let Some((file, document)) = update {
@@ -167,16 +167,14 @@ fn write(args: &Args, report: &Report, context: &Context) -> Result<Exit> {
         document.kept.iter().for_each(terminal::warning);
     }
     let printed = print(&match context.format() {
-        format if format.is_for_people() => report.text(format, usize::MAX),
-        format => report
-            .table(TableName::Claims, &Selection::default())?
-            .render(format),
+        format if format.is_for_people() => page.text(format, usize::MAX),
+        format => page.table(TableName::Claims).render(format),
     });
     let exit = judge(report, args.strict);
     terminal::note(format_args!(
         "wrote {}; --table prints one of: {}",
         args.home().join(PAGE).display(),
-        listed(report.tables().into_iter().map(|(name, _)| name))
+        page.table_names()
     ));
     keep_verdict(printed, exit)
 }
@@ -202,12 +200,14 @@ fn read(paths: &[PathBuf], claims: Claims, context: &Context) -> Result<Report> 
 }
 
 /// Writes all the report's files, or if one of their names is taken, none.
-fn save(report: &Report, out: &OutputFolder) -> io::Result<()> {
-    let files = report.files();
+fn save(report: &Report, out: &OutputFolder) -> io::Result<Page> {
+    let page = Page::of(report);
+    let files = page.files();
     out.claim(files.iter().map(|(name, _)| name))?;
-    files
-        .iter()
-        .try_for_each(|(name, text)| out.write(name, text))
+    for (name, text) in files {
+        out.write(name, text)?;
+    }
+    Ok(page)
 }
 
 /// Names each claim that fails.
@@ -228,30 +228,25 @@ pub(super) fn publish(
     out: &OutputFolder,
     claims: Claims,
     context: &Context,
-) -> Result<(Report, Exit)> {
+) -> Result<(Page, Exit)> {
     let report = read(files, claims, context)?;
-    save(&report, out)?;
-    let exit = judge(&report, false);
-    Ok((report, exit))
+    Ok((save(&report, out)?, judge(&report, false)))
 }
 
 /// Prints the page's answers. They are for people wherever they go, unless CSV or JSON was asked
 /// for: then stdout has the table `data`, and they go to stderr.
 pub(super) fn print_answers(
-    report: &Report,
+    page: &Page,
     data: TableName,
     folder: &Path,
     context: &Context,
 ) -> io::Result<()> {
     let format = context.asked_format.unwrap_or(Format::Table);
     if format.is_for_people() {
-        print(&report.text(format, WHOLE_SECTIONS))?;
+        print(&page.text(format, WHOLE_SECTIONS))?;
     } else {
-        print(&whole_table(report, data, format)?)?;
-        report
-            .text(Format::Table, 0)
-            .lines()
-            .for_each(terminal::note);
+        print(&page.table(data).render(format))?;
+        page.text(Format::Table, 0).lines().for_each(terminal::note);
     }
     terminal::note(format_args!(
         "The report is in {}",
@@ -261,13 +256,9 @@ pub(super) fn print_answers(
 }
 
 /// Prints the table `comparison`, and says where its files are.
-pub(super) fn print_comparison(
-    report: &Report,
-    folder: &Path,
-    context: &Context,
-) -> io::Result<()> {
+pub(super) fn print_comparison(page: &Page, folder: &Path, context: &Context) -> io::Result<()> {
     let format = context.asked_format.unwrap_or(Format::Table);
-    print(&whole_table(report, TableName::Comparison, format)?)?;
+    print(&page.table(TableName::Comparison).render(format))?;
     terminal::note(format_args!(
         "The table is in {}, its plots are in {}, and the report is {}",
         listed(COMPARISON.map(|(name, _)| folder.join(name).display().to_string())),
@@ -275,11 +266,6 @@ pub(super) fn print_comparison(
         folder.join(PAGE).display()
     ));
     Ok(())
-}
-
-fn whole_table(report: &Report, name: TableName, format: Format) -> io::Result<String> {
-    let table = report.table(name, &Selection::default());
-    Ok(table.map_err(io::Error::other)?.render(format))
 }
 
 fn print(text: &str) -> io::Result<()> {

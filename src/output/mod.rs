@@ -9,3 +9,6 @@ pub mod page;
 pub mod plot;
 pub mod table;
 pub mod units;
+
+/// In a picture: x to the right and y down, in pixels.
+type Point = (f64, f64);

@@ -1,5 +1,7 @@
 //! Figures for people: three significant digits and a unit.
 
+use num_bigint::BigUint;
+
 use crate::error::text::grouped;
 
 /// `0.12`, `1.23`, `12.3`, `123`, `1,234`.
@@ -43,6 +45,16 @@ pub fn count(count: f64) -> String {
         ..999.5 => digits(count),
         _ => scaled(count, &["", "k", "M", "G", "T"]),
     }
+}
+
+/// `1.23e45`, also for a count that is too long for a float.
+pub fn scientific(count: &BigUint) -> String {
+    let digits = count.to_string();
+    let leading = digits.get(..6).unwrap_or(&digits);
+    let short = format!("{:.2e}", leading.parse().unwrap_or(0.0));
+    let (mantissa, exponent) = short.split_once('e').unwrap_or_default();
+    let exponent = exponent.parse().unwrap_or(0) + digits.len() - leading.len();
+    format!("{mantissa}e{exponent}")
 }
 
 /// `0.4%`, `12%`.

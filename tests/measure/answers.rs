@@ -132,3 +132,26 @@ fn a_folder_of_sweeps_tells_the_largest_game_and_who_wins() {
     let three = scratch.csv("report r --table 'sweeps board=3'");
     assert_eq!(three.column("positions"), ["5478", "765"]);
 }
+
+#[test]
+fn games_that_each_engine_timed_alone_have_their_times_and_no_totals() {
+    let scratch = Scratch::new();
+    let header = "command,storage,kind,board,merged,sample,status,nodes,links,time_ns\n";
+    let rows = "sweep,layered,engine,3x3,false,1,ok,5478,16167,2000\n\
+        sweep,dense,engine,3x4,false,1,ok,111973,391062,7000\n";
+    scratch.write("r/a.csv", header.to_owned() + &rows.repeat(5));
+    let heading = "The slowest game is sweep 3x4: 7.00 µs on dense";
+    assert_says(&sections(&scratch)[0], heading, &["2.00 µs", "no totals"]);
+}
+
+#[test]
+fn times_and_bounds_are_of_the_same_cases() {
+    let scratch = Scratch::new();
+    let grid = "bench --commands create_graph --storage hash --samples 1";
+    scratch.expect(&format!("{grid} --sizes 3 --depths 2 --out r/a.csv"), 0);
+    let merged = "--sizes 3,4 --depths 2..5 --merge --out r/b.csv";
+    scratch.expect(&format!("{grid} {merged}"), 0);
+    let page = sections(&scratch);
+    assert!(page[0].contains("Time of create_graph (merged)"));
+    assert!(page[1].contains("Work of create_graph (merged)"));
+}

@@ -203,7 +203,7 @@ fn every_table_comes_in_every_format_with_numbers_as_numbers_and_names_as_text()
 }
 
 #[test]
-#[ignore = "needs pdflatex with booktabs and pgfplots"]
+#[ignore = "needs pdflatex with booktabs and tikz"]
 fn pdflatex_sets_every_table_and_plot_with_no_overfull_box() {
     let (scratch, names) = everything();
     let table = |name| {
@@ -219,7 +219,7 @@ fn pdflatex_sets_every_table_and_plot_with_no_overfull_box() {
     {
         parts.push(scratch.read(format!("r/plots/{plot}")));
     }
-    let preamble = r"\documentclass{article}\usepackage{booktabs,pgfplots}";
+    let preamble = r"\documentclass{article}\usepackage{booktabs,tikz}";
     let body = parts.join("\n\n");
     scratch.write(
         "all.tex",

@@ -228,7 +228,7 @@ pub fn steps(entries: &[Entry], timelines: &[Timeline], is_for_people: bool) -> 
                 entry.commit.as_deref(),
                 whole(Some(old)),
                 whole(Some(new)),
-                Value::number(Some(new / old)),
+                new / old,
                 kind,
             ];
             let case = case_cells(line.workload, line.label);

@@ -6,6 +6,7 @@ use anyhow::{Result, ensure};
 use num_bigint::BigUint;
 
 use crate::analysis::measure::record::Flags;
+use crate::game::{Outcome, Side};
 use crate::output::table::read::{Row, Sheet};
 
 const GAME: [&str; 7] = [
@@ -17,6 +18,12 @@ const SOLVE: [&str; 4] = ["nodes", "first_forces_win", "second_forces_win", "dra
 pub const NODES: usize = 0;
 /// Those of `solve --value`.
 const VALUE: [&str; 5] = ["rows", "cols", "line", "value", "move"];
+/// In the order of the columns of `solve`.
+pub const OUTCOMES: [Outcome; 3] = [
+    Outcome::Win(Side::First),
+    Outcome::Win(Side::Second),
+    Outcome::Draw,
+];
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct GameKey {
@@ -27,38 +34,14 @@ pub struct GameKey {
     movement: String,
 }
 
-/// The result of perfect play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Winner {
-    X,
-    O,
-    Nobody,
-}
-
-impl Winner {
-    /// In the order of the columns of `solve`.
-    pub const ALL: [Winner; 3] = [Self::X, Self::O, Self::Nobody];
-
-    pub fn name(self) -> &'static str {
-        ["x wins", "o wins", "draw"][self as usize]
-    }
-
-    fn of(row: &Row) -> Option<Winner> {
-        let is_named = |winner: &Winner| {
-            let names = [winner.name(), ["first", "second", "draw"][*winner as usize]];
-            (names.iter()).any(|name| row.text("value").eq_ignore_ascii_case(name))
-        };
-        Self::ALL.into_iter().find(is_named)
-    }
-}
-
 /// What one file says of a game.
-#[derive(Clone, Default)]
 pub struct Game {
+    pub key: GameKey,
     /// The counts of each ply, in the order of the file's columns. A file of totals has one row,
     /// under its last ply.
     pub plies: BTreeMap<u64, Vec<Option<BigUint>>>,
-    pub winner: Option<Winner>,
+    /// The result of perfect play.
+    pub winner: Option<Outcome>,
 }
 
 impl Game {
@@ -103,15 +86,15 @@ impl Games {
     /// Takes in `sheet` if it is from `sweep`, `count` or `solve`, and says whether it was.
     pub fn add(&mut self, sheet: &Sheet) -> Result<bool> {
         let (games, found) = if sheet.count_of(&SOLVE[1..]) >= 2 {
-            (&mut self.solved, by_ply(sheet, &SOLVE)?)
+            (&mut self.solved, read(sheet, &GAME, &SOLVE)?)
         } else if sheet.count_of(&SWEEP[2..]) >= 2 {
             ensure!(
                 sheet.count_of(&["from"]) == 0,
                 "the table is from `count --from`, and a report shows only games from the empty board"
             );
-            (&mut self.swept, by_ply(sheet, &SWEEP)?)
+            (&mut self.swept, read(sheet, &GAME, &SWEEP)?)
         } else if sheet.count_of(&VALUE) == VALUE.len() {
-            (&mut self.solved, values(sheet)?)
+            (&mut self.solved, read(sheet, &VALUE[..3], &[])?)
         } else {
             return Ok(false);
         };
@@ -124,16 +107,15 @@ impl Games {
     }
 
     /// The same game with merging, if that was swept to the same ply.
-    pub fn merged_twin(&self, key: &GameKey) -> Option<&Game> {
-        let plain = self.swept.get(key).filter(|_| !key.flags.merged)?;
-        let merged = self.swept.get(&key.merged())?;
-        (merged.last_ply() == plain.last_ply()).then_some(merged)
+    pub fn merged_twin(&self, game: &Game) -> Option<&Game> {
+        let twin = self.swept.get(&game.key.merged())?;
+        (!game.key.flags.merged && twin.last_ply() == game.last_ply()).then_some(twin)
     }
 
     /// How many times fewer positions that one has.
-    pub fn saving(&self, key: &GameKey) -> Option<f64> {
+    pub fn saving(&self, game: &Game) -> Option<f64> {
         let nodes = |game: &Game| approximately(&game.total(NODES)?);
-        Some(nodes(self.swept.get(key)?)? / nodes(self.merged_twin(key)?)?)
+        Some(nodes(game)? / nodes(self.merged_twin(game)?)?)
     }
 
     pub fn is_empty(&self) -> bool {
@@ -141,63 +123,56 @@ impl Games {
     }
 }
 
-fn by_ply(sheet: &Sheet, columns: &[&str]) -> Result<BTreeMap<GameKey, Game>> {
-    let required = [&GAME[..], columns].concat();
+/// The columns `names` say which game and ply a row is of.
+fn read(sheet: &Sheet, names: &[&str], counts: &[&str]) -> Result<BTreeMap<GameKey, Game>> {
+    let required = [names, counts].concat();
     sheet.require(&required)?;
-    let mut found: BTreeMap<GameKey, Game> = BTreeMap::new();
+    let mut found = BTreeMap::new();
     for row in sheet.rows(&required, sheet.decimal_mark(&required)) {
         let row = row?;
-        let counts: Vec<_> = columns
-            .iter()
-            .map(|column| row.count(column))
-            .collect::<Result<_>>()?;
+        let game = found
+            .entry(GameKey::of(&row)?)
+            .or_insert_with_key(|key| Game {
+                key: key.clone(),
+                plies: BTreeMap::new(),
+                winner: None,
+            });
+        let mut outcomes = OUTCOMES.into_iter().zip(["first", "second", "draw"]);
+        let value = row.text("value").to_lowercase();
+        let named = outcomes.find(|(own, word)| value == own.words() || value == *word);
+        game.winner = game.winner.or(named.map(|(own, _)| own));
+        if counts.is_empty() {
+            continue;
+        }
+        row.needed("merged", Row::flag)?;
         let ply = row.needed("ply", Row::whole)?;
-        let key = GameKey {
-            flags: Flags {
-                merged: row.needed("merged", Row::flag)?,
-                tokens: row.whole("tokens")?,
-            },
-            movement: row.text("movement").to_lowercase(),
-            ..GameKey::of_board(&row)?
-        };
+        let each: Vec<_> = counts
+            .iter()
+            .map(|own| row.count(own))
+            .collect::<Result<_>>()?;
         // The empty board is the only position of its ply, so its column tells who wins.
-        let of_empty_board = (Winner::ALL.into_iter().zip(&counts[1..]))
-            .find(|(_, count)| ply == 0 && columns == SOLVE && **count == Some(1u32.into()))
-            .map(|(winner, _)| winner);
-        let game = found.entry(key).or_default();
-        game.winner = game.winner.or(Winner::of(&row)).or(of_empty_board);
-        game.plies.insert(ply, counts);
+        if ply == 0 && counts == SOLVE {
+            let column = each[1..].iter().position(|own| *own == Some(1u32.into()));
+            game.winner = game.winner.or(column.map(|at| OUTCOMES[at]));
+        }
+        game.plies.insert(ply, each);
     }
     Ok(found)
 }
 
-fn values(sheet: &Sheet) -> Result<BTreeMap<GameKey, Game>> {
-    let read = |row: Result<Row>| {
-        let row = row?;
-        let game = Game {
-            winner: Winner::of(&row),
-            ..Game::default()
-        };
-        Ok((GameKey::of_board(&row)?, game))
-    };
-    let rows = sheet.rows(&VALUE, sheet.decimal_mark(&VALUE[..3]));
-    rows.map(read).collect()
-}
-
 impl GameKey {
-    /// The plain game on the board that `row` names.
-    fn of_board(row: &Row) -> Result<GameKey> {
+    /// A file that says nothing of the rules is of the plain game.
+    fn of(row: &Row) -> Result<GameKey> {
         Ok(GameKey {
             rows: row.needed("rows", Row::whole)?,
             cols: row.needed("cols", Row::whole)?,
             line: row.needed("line", Row::whole)?,
-            flags: Flags::default(),
-            movement: String::new(),
+            flags: Flags {
+                merged: row.flag("merged")?.unwrap_or(false),
+                tokens: row.whole("tokens")?,
+            },
+            movement: row.text("movement").to_lowercase(),
         })
-    }
-
-    pub fn squares(&self) -> u64 {
-        self.rows.saturating_mul(self.cols)
     }
 
     pub fn merged(&self) -> GameKey {
@@ -213,6 +188,14 @@ impl GameKey {
 
     pub fn board(&self) -> String {
         format!("{}×{}, {} in a row", self.rows, self.cols, self.line)
+    }
+
+    /// As in `4x4:4 (merged)`.
+    pub fn with_rules(&self, board: String) -> String {
+        match self.flags == Flags::default() {
+            true => board,
+            false => format!("{board} ({})", self.rules()),
+        }
     }
 
     pub fn rules(&self) -> String {

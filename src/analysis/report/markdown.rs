@@ -11,10 +11,12 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Report;
-use super::answers::{Answer, answer, answers};
+use super::answers::{answer, answers};
 use super::migrate::migrated;
 use super::request::{Item, Request, Topic};
 use super::view::View;
+use crate::output::page::{Block, Section, url};
+use crate::output::plot::Plot;
 use crate::output::table::{Format, markdown_safe};
 use crate::system::files::read_file_within;
 
@@ -109,20 +111,18 @@ impl Document {
 
     fn body(&mut self, request: &str, report: &Report) -> Result<String> {
         let Request { item, selection } = request.parse()?;
-        let view = report.view(&selection)?;
         let text = match item {
             Item::Table(name) => {
-                let table = report.table(name, &selection)?;
-                (table.row_count() > 0).then(|| table.render(Format::Markdown))
+                let table = report.table(name, selection)?;
+                (!table.rows.is_empty()).then(|| table.render(Format::Markdown))
             }
-            Item::Machine => paragraph(&view.machines()),
-            Item::Answer(topic) => found(topic, view).and_then(|answer| {
-                paragraph(&[vec![answer.heading + "."], answer.sentences].concat())
-            }),
-            Item::Plot(topic) => match found(topic, view) {
-                Some(answer) => self.image(answer, request)?,
-                None => None,
-            },
+            Item::Machine => paragraph(&report.view(selection)?.machines()),
+            Item::Answer(topic) => found(topic, &report.view(selection)?).and_then(opening),
+            Item::Plot(topic) => {
+                let answer = found(topic, &report.view(selection)?);
+                let plot = answer.as_ref().and_then(Section::plot);
+                plot.map(|plot| self.image(plot, request)).transpose()?
+            }
         };
         let text = text.with_context(|| format!("the CSV files hold nothing for `{request}`"))?;
         Ok(format!("\n{text}\n"))
@@ -130,10 +130,7 @@ impl Document {
 
     /// The plot gets a file of this document's own, since the page or another region may draw it
     /// from other cases.
-    fn image(&mut self, answer: Answer, request: &str) -> Result<Option<String>> {
-        let Some(plot) = answer.plot else {
-            return Ok(None);
-        };
+    fn image(&mut self, plot: &Plot, request: &str) -> Result<String> {
         let document = self.path.file_stem().unwrap_or_default().to_string_lossy();
         let item = request.split(' ').next().unwrap_or_default();
         let name = format!("figures/{document}-{}-{item}.svg", self.plots.len() + 1);
@@ -145,15 +142,26 @@ impl Document {
         }
         self.plots.push((name, svg));
         let title = markdown_safe(&plot.title);
-        Ok(Some(format!("![{title}]({})\n", link(&self.path, &file)?)))
+        Ok(format!("![{title}]({})\n", link(&self.path, &file)?))
     }
 }
 
-fn found(topic: Option<Topic>, view: View) -> Option<Answer> {
+fn found(topic: Option<Topic>, view: &View) -> Option<Section> {
     match topic {
         Some(topic) => answer(topic, view),
         None => answers(view).into_iter().next().map(|(_, answer)| answer),
     }
+}
+
+/// The heading, and the sentences that follow it.
+fn opening(answer: Section) -> Option<String> {
+    let sentences = answer.blocks.into_iter().map_while(|block| match block {
+        Block::Text(sentence) => Some(sentence),
+        _ => None,
+    });
+    paragraph(&Vec::from_iter(
+        [answer.heading + "."].into_iter().chain(sentences),
+    ))
 }
 
 fn paragraph(sentences: &[String]) -> Option<String> {
@@ -195,15 +203,8 @@ fn link(from: &Path, file: &Path) -> Result<String> {
     let (from, file) = (resolved(from)?, resolved(file)?);
     let shared = from.iter().zip(&file).take_while(|(a, b)| a == b).count();
     let up = std::iter::repeat_n("..".to_owned(), from.len().saturating_sub(shared + 1));
-    let path = up
-        .chain(file[shared..].iter().cloned())
-        .collect::<Vec<_>>()
-        .join("/");
-    let encode = |byte: u8| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"/._-".contains(&byte) => char::from(byte).into(),
-        _ => format!("%{byte:02X}"),
-    };
-    Ok(path.bytes().map(encode).collect())
+    let names = Vec::from_iter(up.chain(file[shared..].iter().cloned()));
+    Ok(url(&names.join("/")))
 }
 
 /// The names on the way from the root to `path`.

@@ -18,26 +18,16 @@ use std::cell::OnceCell;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
-use strum::VariantArray;
 
 pub use markdown::Document;
+pub use page::{COMPARISON, PAGE, Page};
 pub use request::{Item, Request, TableName, listed};
 pub use selection::Selection;
 use view::View;
 
-use crate::analysis::growth::Cost;
 use crate::analysis::growth::claims::{self, Claims, Judgement};
 use crate::analysis::measure::record::{Label, Reader, Run, csv_files, holds_measurements};
-use crate::output::table::{Figures, Format};
-
-/// The name of the page in a report's folder.
-pub const PAGE: &str = "report.html";
-/// The files of the table `comparison`.
-pub const COMPARISON: [(&str, Format); 3] = [
-    ("comparison.csv", Format::Csv),
-    ("comparison.md", Format::Markdown),
-    ("comparison.tex", Format::Latex),
-];
+use crate::output::table::Table;
 
 /// Measurements, and what they say of some claims.
 pub struct Report {
@@ -45,9 +35,8 @@ pub struct Report {
     games: games::Games,
     claims: Claims,
     baseline: Option<Label>,
-    /// These two take some time to find, and most tables need neither.
+    /// It takes some time, and most tables do not need it.
     judgement: OnceCell<Judgement>,
-    costs: OnceCell<Vec<(Label, Cost)>>,
 }
 
 impl Report {
@@ -81,7 +70,6 @@ impl Report {
             games,
             claims,
             baseline: None,
-            costs: OnceCell::new(),
         })
     }
 
@@ -107,66 +95,23 @@ impl Report {
     }
 
     /// Fails if the selection names a storage that there is not.
-    fn view<'a>(&'a self, selection: &'a Selection) -> Result<View<'a>> {
+    fn view(&self, selection: Selection) -> Result<View<'_>> {
         for label in &selection.storages {
             let is_known = label.storage().is_some() || self.run.labels.contains(label);
             ensure!(is_known, "{}", self.run.no_such_label(label));
         }
-        Ok(View {
-            report: self,
-            selection,
-        })
-    }
-
-    fn with_all<T>(&self, of: impl FnOnce(View) -> T) -> T {
-        of(View {
-            report: self,
-            selection: &Selection::default(),
-        })
+        Ok(View::new(self, selection))
     }
 
     /// The table, which may have no rows.
-    pub fn table(&self, name: TableName, selection: &Selection) -> Result<Figures> {
-        let mut table = tables::table(name, self.view(selection)?);
-        table.truncate(selection.top.unwrap_or(usize::MAX));
-        match selection.columns.is_empty() || table.row_count() == 0 {
+    pub fn table(&self, name: TableName, selection: Selection) -> Result<Table> {
+        let view = self.view(selection)?;
+        let Selection { top, columns, .. } = &view.selection;
+        let mut table = tables::table(name, &view);
+        table.rows.truncate(top.unwrap_or(usize::MAX));
+        match columns.is_empty() || table.rows.is_empty() {
             true => Ok(table),
-            false => table.picked(&selection.columns),
+            false => table.picked(columns),
         }
-    }
-
-    /// Those that these files have rows for.
-    pub fn tables(&self) -> Vec<(TableName, Figures)> {
-        let whole = |&name: &TableName| (name, self.with_all(|view| tables::table(name, view)));
-        let all = TableName::VARIANTS.iter().map(whole);
-        all.filter(|(_, table)| table.row_count() > 0).collect()
-    }
-
-    /// The names and the contents of the page, the plots and the table `comparison`.
-    pub fn files(&self) -> Vec<(String, String)> {
-        let answers = self.with_all(answers::answers);
-        let tables = self.tables();
-        let mut files = Vec::new();
-        for (topic, answer) in &answers {
-            if let Some(plot) = &answer.plot {
-                files.push((format!("plots/{topic}.svg"), plot.svg()));
-                files.push((format!("plots/{topic}.tex"), plot.pgfplots()));
-            }
-        }
-        if let Some((_, table)) = tables
-            .iter()
-            .find(|(name, _)| *name == TableName::Comparison)
-        {
-            files.extend(COMPARISON.map(|(name, format)| (name.into(), table.render(format))));
-        }
-        let machines = self.with_all(|view| view.machines());
-        files.push((PAGE.into(), page::html(&answers, tables, machines)));
-        files
-    }
-
-    /// The page without its plots, in one of the formats for people. After so many `whole` sections,
-    /// it has only the headings.
-    pub fn text(&self, format: Format, whole: usize) -> String {
-        page::text(&self.with_all(answers::answers), format, whole)
     }
 }

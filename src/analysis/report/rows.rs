@@ -1,7 +1,10 @@
 //! Workloads with their cases side by side, and the ratios and totals of those.
 
+use std::collections::BTreeMap;
+
+use super::Report;
 use crate::analysis::measure::record::{
-    Cases, Checked, Estimate, Extent, Label, Measurement, Subject, Trial, Workload,
+    Cases, Checked, Estimate, Extent, Flags, Label, Measurement, Subject, Trial, Workload,
 };
 
 /// The kinds of workload. No total or plot mixes two of them.
@@ -15,14 +18,18 @@ pub enum Family {
 }
 
 impl Family {
-    pub fn of(subject: &Subject) -> Family {
-        match subject {
-            Subject::Trial(_) => Family::Grid,
-            Subject::Input(_) => Family::Inputs,
-            Subject::Step(..) => Family::Commands,
-            Subject::Game(_) => Family::Games,
-        }
+    /// The word for one of its workloads.
+    pub fn noun(self) -> &'static str {
+        ["case", "input", "command", "game"][self as usize]
     }
+}
+
+/// One workload on one storage or program.
+#[derive(Clone, Copy)]
+pub struct Case<'a> {
+    pub row: Row<'a>,
+    pub label: &'a Label,
+    pub measured: &'a Measurement,
 }
 
 #[derive(Clone, Copy)]
@@ -41,6 +48,25 @@ impl<'a> Row<'a> {
         &self.workload.subject
     }
 
+    pub fn family(self) -> Family {
+        match self.subject() {
+            Subject::Trial(_) => Family::Grid,
+            Subject::Input(_) => Family::Inputs,
+            Subject::Step(..) => Family::Commands,
+            Subject::Game(_) => Family::Games,
+        }
+    }
+
+    /// Its flags and script options, as in `3 tokens, adjacent`.
+    pub fn rules(self) -> String {
+        let flags = self.subject().flags().unwrap_or_default();
+        format!("{flags}{}", self.workload.choices.suffix())
+    }
+
+    pub fn is_plain(self) -> bool {
+        self.rules() == Flags::default().to_string()
+    }
+
     /// The moves before the command, if there were any.
     pub fn played(self) -> Option<u64> {
         Some(self.trial()?.played).filter(|played| *played > 0)
@@ -53,10 +79,9 @@ impl<'a> Row<'a> {
     /// Why `label` has a case here, but no time.
     pub fn reason(self, label: &Label) -> Option<&'a str> {
         let case = self.case(label).filter(|case| case.time().is_none())?;
-        let status = if case.is_ok() {
-            "too quick to time"
-        } else {
-            case.status.name()
+        let status = match case.is_ok() {
+            true => "too quick to time",
+            false => case.status.name(),
         };
         Some(case.reason.as_deref().unwrap_or(status))
     }
@@ -89,7 +114,7 @@ impl<'a> Row<'a> {
 
     /// The graph that the cost depends on. That of an input is the largest on its way.
     pub fn size(self) -> Option<Extent> {
-        let is_input = matches!(self.workload.subject, Subject::Input(_));
+        let is_input = self.family() == Family::Inputs;
         let size = |case: &Measurement| case.peak.filter(|_| is_input).or(case.size());
         let sizes = self.cases.iter().filter_map(|(_, case)| size(case));
         sizes.max()
@@ -143,12 +168,10 @@ pub fn spread<T: Copy>(all: &[T], most: usize) -> Vec<T> {
 /// Workloads of one family.
 #[derive(Clone)]
 pub struct Rows<'a> {
-    pub family: Family,
+    pub report: &'a Report,
     pub rows: Vec<Row<'a>>,
     /// The storages or programs that have a case here.
     pub labels: Vec<&'a Label>,
-    /// The one that `--baseline` names.
-    pub asked_baseline: Option<&'a Label>,
 }
 
 impl<'a> Rows<'a> {
@@ -156,8 +179,21 @@ impl<'a> Rows<'a> {
         self.rows.iter().copied()
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.rows.is_empty()
+    pub fn cases(&self) -> impl Iterator<Item = Case<'a>> {
+        self.iter().flat_map(|row| {
+            self.labels.iter().filter_map(move |&label| {
+                let measured = row.case(label)?;
+                Some(Case {
+                    row,
+                    label,
+                    measured,
+                })
+            })
+        })
+    }
+
+    pub fn family(&self) -> Family {
+        self.iter().next().map_or(Family::Grid, Row::family)
     }
 
     pub fn only(&self, wanted: impl Fn(Row<'a>) -> bool) -> Rows<'a> {
@@ -185,19 +221,37 @@ impl<'a> Rows<'a> {
         self
     }
 
-    /// The rows that differ from the first in n, d and the moves played alone, smallest graph first.
-    /// The first is of `create_graph` under the plain rules, if that was measured.
-    pub fn like_the_first(&self) -> Rows<'a> {
-        let kind = |row: Row| {
-            let trial = row.trial().map(|trial| (trial.operation, trial.flags));
-            (trial, row.workload.choices)
-        };
-        let first = self.iter().next().map(kind);
-        let mut rows = self
-            .only(|row| Some(kind(row)) == first)
+    /// Those of one command that can be compared, smallest graph first: the ones under the rules and
+    /// options that most of them have.
+    pub fn of_command(&self, command: &str) -> Rows<'a> {
+        let rows = self.only(|row| row.subject().command() == command);
+        let settings = |row: Row| (row.subject().flags(), row.workload.choices);
+        let mut counts: BTreeMap<_, usize> = BTreeMap::new();
+        for row in rows.iter() {
+            *counts.entry(settings(row)).or_default() += 1;
+        }
+        let usual = counts.keys().rev().max_by_key(|own| counts[own]);
+        let mut rows = rows
+            .only(|row| Some(&settings(row)) == usual)
             .on_fewest_threads();
         rows.rows.sort_by_key(|row| row.size());
         rows
+    }
+
+    /// That is `create_graph`, if it was measured.
+    pub fn of_first_command(&self) -> Rows<'a> {
+        self.of_command(self.iter().next().map_or("", |row| row.subject().command()))
+    }
+
+    /// The last of the rows in which the most storages or programs have some figure.
+    pub fn largest_with(&self, has_figure: fn(Row, &Label) -> bool) -> Option<Row<'a>> {
+        let count = |row: &Row| {
+            self.labels
+                .iter()
+                .filter(|own| has_figure(*row, own))
+                .count()
+        };
+        self.iter().max_by_key(count)
     }
 
     /// At most so many of the rows that were timed.
@@ -227,19 +281,16 @@ impl<'a> Rows<'a> {
 
     /// The one that ratios are over.
     pub fn baseline(&self) -> Option<&'a Label> {
-        let asked = self
-            .asked_baseline
-            .filter(|label| self.labels.contains(label));
+        let asked = self.report.baseline.as_ref();
+        let asked = asked.filter(|label| self.labels.contains(label));
         asked.or(self.labels.first().copied())
     }
 
-    /// Each label but the baseline, with the baseline.
-    pub fn rivals(&self) -> impl Iterator<Item = (&'a Label, &'a Label)> {
-        let others = self
-            .labels
-            .iter()
-            .filter(|own| Some(**own) != self.baseline());
-        others.filter_map(|&label| Some((label, self.baseline()?)))
+    /// A storage keeps its colour from plot to plot, and so does a program.
+    pub fn colour(&self, label: &Label) -> usize {
+        let place = self.report.run.labels.iter().position(|own| own == label);
+        let storage = label.storage().map(|storage| storage as usize);
+        storage.or(place).unwrap_or(0)
     }
 
     /// The worst that was found of a program's answers.

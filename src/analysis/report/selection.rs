@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use anyhow::{Result, anyhow, bail};
-use strum::EnumString;
+use anyhow::{Result, anyhow, bail, ensure};
 
 use crate::analysis::growth::claims::{Claims, JudgedClaim};
 use crate::analysis::measure::record::{Flags, Label, Operation, Subject, Trial};
@@ -11,6 +10,7 @@ use crate::analysis::measure::{Depths, Played, Sizes};
 
 /// What the `command` column holds besides the commands of HW8.
 const OTHER_COMMANDS: [&str; 4] = ["input", "sweep", "solve", "memory"];
+const RULES: [&str; 3] = ["plain", "merged", "tokens"];
 
 /// Conditions that must all hold. Each is met by any of its values, and by anything if it has none.
 #[derive(Clone, Debug, Default)]
@@ -18,7 +18,7 @@ pub struct Selection {
     commands: Vec<&'static str>,
     pub storages: Vec<Label>,
     grids: Vec<String>,
-    rules: Vec<Rules>,
+    rules: Vec<String>,
     quantities: Vec<String>,
     /// As `4x5`, or with the line as `4x5:3`.
     boards: Vec<String>,
@@ -28,14 +28,6 @@ pub struct Selection {
     /// How many of a table's first rows are shown.
     pub top: Option<usize>,
     pub columns: Vec<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString)]
-#[strum(serialize_all = "lowercase")]
-enum Rules {
-    Plain,
-    Merged,
-    Tokens,
 }
 
 impl Selection {
@@ -48,8 +40,9 @@ impl Selection {
             "storage" => self.storages = list.map(Label::from).collect(),
             "grid" => self.grids = list.map(str::to_owned).collect(),
             "rules" => {
-                let rules: Result<_, _> = list.map(str::parse).collect();
-                self.rules = rules.map_err(|_| anyhow!("`rules` may be plain, merged, tokens"))?;
+                let is_known = list.clone().all(|word| RULES.contains(&word));
+                ensure!(is_known, "`rules` may be {}", RULES.join(", "));
+                self.rules = list.map(str::to_owned).collect();
             }
             "of" => self.quantities = list.map(str::to_owned).collect(),
             "board" => self.boards = list.map(board_name).collect(),
@@ -65,15 +58,6 @@ impl Selection {
         Ok(())
     }
 
-    /// Whether it takes every case.
-    pub fn is_whole(&self) -> bool {
-        !self.narrows_grid() && self.commands.is_empty() && self.storages.is_empty()
-    }
-
-    fn narrows_grid(&self) -> bool {
-        self.asks_for_trials() || !self.rules.is_empty() || !self.boards.is_empty()
-    }
-
     /// Whether it has a condition that only a case on a grid can meet.
     pub fn asks_for_trials(&self) -> bool {
         let has_numbers = self.sizes.is_some() || self.depths.is_some() || self.played.is_some();
@@ -86,7 +70,9 @@ impl Selection {
             Subject::Game(game) => {
                 !self.asks_for_trials() && self.has_game(&game.board, game.flags)
             }
-            Subject::Input(_) | Subject::Step(..) => !self.narrows_grid(),
+            Subject::Input(_) | Subject::Step(..) => {
+                !self.asks_for_trials() && self.rules.is_empty() && self.boards.is_empty()
+            }
         };
         // The bound on memory is found from the cases of create_graph.
         let is_for_memory =
@@ -106,12 +92,12 @@ impl Selection {
     /// A board that is asked for without a line may have any.
     pub fn has_game(&self, board: &str, flags: Flags) -> bool {
         let rules = match (flags.tokens, flags.merged) {
-            (Some(_), _) => Rules::Tokens,
-            (None, true) => Rules::Merged,
-            (None, false) => Rules::Plain,
+            (Some(_), _) => "tokens",
+            (None, true) => "merged",
+            (None, false) => "plain",
         };
         let size = board.split(':').next();
-        allows(&self.rules, |own| *own == rules)
+        allows(&self.rules, |own| own == rules)
             && allows(&self.boards, |own| own == board || Some(&**own) == size)
     }
 
@@ -119,13 +105,9 @@ impl Selection {
         allows(&self.commands, |own| *own == command)
     }
 
-    fn has_label(&self, label: &Label) -> bool {
-        allows(&self.storages, |own| own == label)
-    }
-
     pub fn has_claim(&self, claim: &JudgedClaim) -> bool {
         self.has_command(claim.operation.name())
-            && self.has_label(&claim.label)
+            && allows(&self.storages, |own| *own == claim.label)
             && allows(&self.grids, |grid| *grid == claim.grid)
             && allows(&self.quantities, |name| name == claim.quantity.name())
     }

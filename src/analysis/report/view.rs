@@ -1,5 +1,6 @@
 //! What a report has read, narrowed to a selection.
 
+use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Report;
@@ -8,88 +9,92 @@ use super::rows::{Family, Row, Rows};
 use super::selection::Selection;
 use crate::analysis::growth::claims::JudgedClaim;
 use crate::analysis::growth::{Cost, Resource};
-use crate::analysis::measure::record::threading;
-use crate::analysis::measure::record::{Kind, Label, Meta, Operation};
+use crate::analysis::measure::record::{Kind, Label, Meta, Operation, threading};
 
-#[derive(Clone, Copy)]
 pub struct View<'a> {
     pub report: &'a Report,
-    pub selection: &'a Selection,
+    pub selection: Selection,
+    /// They take some time to find, and most tables need none.
+    costs: OnceCell<Vec<(Label, Cost)>>,
 }
 
 impl<'a> View<'a> {
-    /// The labels stand in the order of `storage=`, or else of the files.
-    pub fn rows(self, family: Family) -> Rows<'a> {
-        let run = &self.report.run;
+    pub fn new(report: &'a Report, selection: Selection) -> View<'a> {
+        View {
+            report,
+            selection,
+            costs: OnceCell::new(),
+        }
+    }
+
+    /// Those of the first of these families that has any. The labels stand in the order of
+    /// `storage=`, or else of the files.
+    pub fn rows(&self, families: &[Family]) -> Rows<'_> {
+        let Report { run, claims, .. } = self.report;
         let order = match self.selection.storages.is_empty() {
             true => &run.labels,
             false => &self.selection.storages,
         };
+        let workloads = run.workloads.iter();
         let all = Rows {
-            family,
-            rows: Vec::from_iter(
-                run.workloads
-                    .iter()
-                    .map(|(workload, cases)| Row { workload, cases }),
-            ),
+            report: self.report,
+            rows: Vec::from_iter(workloads.map(|(workload, cases)| Row { workload, cases })),
             labels: order.iter().collect(),
-            asked_baseline: self.report.baseline.as_ref(),
         };
-        all.only(|row| {
-            let subject = &row.workload.subject;
-            Family::of(subject) == family && self.selection.has(subject, &self.report.claims)
+        let all = all.only(|row| self.selection.has(row.subject(), claims));
+        let mut present = families.iter().copied();
+        let family = present.find(|family| all.iter().any(|row| row.family() == *family));
+        all.only(|row| Some(row.family()) == family)
+    }
+
+    /// The cost of each command, and then of memory, on each storage or program.
+    pub fn costs(&self) -> &[(Label, Cost)] {
+        self.costs.get_or_init(|| {
+            let grid = self.rows(&[Family::Grid]);
+            let mut costs = Vec::new();
+            for resource in Resource::all().filter(|own| self.selection.has_command(own.name())) {
+                let rows = grid.of_command(match resource {
+                    Resource::Work(operation) => operation.name(),
+                    Resource::Memory => Operation::CreateGraph.name(),
+                });
+                for &label in &rows.labels {
+                    let cases = rows
+                        .iter()
+                        .filter_map(|row| row.trial().zip(row.case(label)));
+                    let finished = Vec::from_iter(cases.filter(|(_, case)| case.is_ok()));
+                    let cost = Cost::find(resource, &finished);
+                    costs.extend(cost.map(|cost| (label.clone(), cost)));
+                }
+            }
+            costs
         })
     }
 
-    /// Those of the first of these families that has any.
-    pub fn first_rows<const N: usize>(self, families: [Family; N]) -> Rows<'a> {
-        let mut all = families.into_iter().map(|family| self.rows(family));
-        all.find(|rows| !rows.is_empty())
-            .unwrap_or_else(|| self.rows(families[0]))
+    pub fn cost(&self, label: &Label, resource: Resource) -> Option<&Cost> {
+        let mut own = self.costs().iter().filter(|(own, _)| own == label);
+        own.find_map(|(_, cost)| (cost.resource == resource).then_some(cost))
     }
 
-    /// The cost of each command, and of memory, on each storage or program.
-    pub fn costs(self) -> Vec<(Label, Cost)> {
-        let find = || find_costs(&self.rows(Family::Grid));
-        let mut costs = match self.selection.is_whole() {
-            true => self.report.costs.get_or_init(find).clone(),
-            false => find(),
-        };
-        costs.retain(|(_, cost)| self.selection.has_command(cost.resource.name()));
-        costs
-    }
-
-    pub fn claims(self) -> Vec<&'a JudgedClaim> {
+    pub fn claims(&self) -> Vec<&JudgedClaim> {
         let all = self.report.judgement().findings.iter();
-        all.filter(|claim| self.selection.has_claim(claim))
-            .collect()
+        all.filter(|own| self.selection.has_claim(own)).collect()
     }
 
-    pub fn swept(self) -> Vec<(&'a GameKey, &'a Game)> {
+    pub fn swept(&self) -> Vec<&Game> {
         self.games(&self.report.games.swept)
     }
 
-    pub fn solved(self) -> Vec<(&'a GameKey, &'a Game)> {
+    pub fn solved(&self) -> Vec<&Game> {
         self.games(&self.report.games.solved)
     }
 
-    fn games(self, all: &'a BTreeMap<GameKey, Game>) -> Vec<(&'a GameKey, &'a Game)> {
+    fn games(&self, all: &'a BTreeMap<GameKey, Game>) -> Vec<&Game> {
         let is_selected = |key: &GameKey| self.selection.has_game(&key.name(), key.flags);
-        all.iter().filter(|(key, _)| is_selected(key)).collect()
-    }
-
-    /// A storage keeps its colour from plot to plot, and so does a program.
-    pub fn colour(self, label: &Label) -> usize {
-        let place = self.report.run.labels.iter().position(|own| own == label);
-        label
-            .storage()
-            .map(|storage| storage as usize)
-            .or(place)
-            .unwrap_or(0)
+        all.values().filter(|game| is_selected(&game.key)).collect()
     }
 
     /// A sentence for each machine that took measurements.
-    pub fn machines(self) -> Vec<String> {
+    pub fn machines(&self) -> Vec<String> {
         let run = &self.report.run;
         let storages: BTreeSet<_> = (run.cases())
             .filter(|(workload, _, case)| {
@@ -109,34 +114,4 @@ impl<'a> View<'a> {
         let known = run.metas.iter().filter(|meta| !meta.cpu.is_empty());
         Vec::from_iter(known.map(sentence).collect::<BTreeSet<_>>())
     }
-}
-
-/// In the order of the commands. To be comparable, the bounds of one command are all found under the
-/// rules and options that most of its cases have.
-fn find_costs(rows: &Rows) -> Vec<(Label, Cost)> {
-    let rows = rows.clone().on_fewest_threads();
-    let mut costs = Vec::new();
-    for resource in Resource::all() {
-        let operation = match resource {
-            Resource::Work(operation) => operation,
-            Resource::Memory => Operation::CreateGraph,
-        };
-        let mut by_rules: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for row in rows.iter() {
-            if let Some(trial) = row.trial().filter(|own| own.operation == operation) {
-                let alike = by_rules.entry((trial.flags, row.workload.choices));
-                alike.or_default().push((trial, row));
-            }
-        }
-        let alike = by_rules.into_values().rev().max_by_key(Vec::len);
-        for &label in &rows.labels {
-            let cases = alike
-                .iter()
-                .flatten()
-                .filter_map(|(trial, row)| Some((*trial, row.case(label)?)));
-            let cases = Vec::from_iter(cases.filter(|(_, case)| case.is_ok()));
-            costs.extend(Cost::find(resource, &cases).map(|cost| (label.clone(), cost)));
-        }
-    }
-    costs
 }

@@ -1,8 +1,9 @@
 //! The part of a graph that is drawn: all of it, or as many of its first plies as can be read.
 
-use super::{Figure, counted};
+use super::Figure;
 use crate::engine::graph::{Snapshot, SnapshotNode};
 use crate::game::{Movement, Side};
+use crate::output::units::counted;
 
 pub const MAX_NODES: usize = 150;
 const MAX_LINKS: usize = 300;

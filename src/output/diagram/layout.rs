@@ -7,6 +7,7 @@
 
 use super::excerpt::Excerpt;
 use super::order::{self, ABOVE, BELOW, Neighbours};
+use crate::output::Point;
 
 const NODE_GAP: f64 = 14.0;
 const WAYPOINT_GAP: f64 = 8.0;
@@ -15,12 +16,6 @@ const MAX_ROW_GAP: f64 = 280.0;
 /// Rows move apart until no arrow is flatter than this, or the gap is at its widest.
 const MIN_SLOPE: f64 = 0.35;
 const BALANCING_ROUNDS: usize = 60;
-
-#[derive(Clone, Copy, Debug)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Size {
@@ -56,10 +51,8 @@ impl Layout {
 
         let port = |at: usize, towards: usize| {
             let below = stops[towards].row > stops[at].row;
-            Point {
-                x: port_x(&stops, at, towards),
-                y: tops[stops[at].row] + if below { card.height } else { 0.0 },
-            }
+            let y = tops[stops[at].row] + if below { card.height } else { 0.0 };
+            (port_x(&stops, at, towards), y)
         };
         let arrow = |path: &Vec<usize>| {
             let pieces = path
@@ -67,10 +60,7 @@ impl Layout {
                 .map(|ends| [port(ends[0], ends[1]), port(ends[1], ends[0])]);
             pieces.collect()
         };
-        let corner = |stop: &Stop| Point {
-            x: stop.x - card.width / 2.0,
-            y: tops[stop.row],
-        };
+        let corner = |stop: &Stop| (stop.x - card.width / 2.0, tops[stop.row]);
         Self {
             size: Size {
                 width,

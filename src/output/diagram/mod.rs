@@ -124,12 +124,3 @@ fn squares_between((from, to): (Square, Square)) -> impl Iterator<Item = Square>
         col: towards(from.col, to.col, step),
     })
 }
-
-/// `1 node`, `1,024 nodes`.
-fn counted(count: usize, noun: &str) -> String {
-    let plural = if count == 1 { "" } else { "s" };
-    format!(
-        "{} {noun}{plural}",
-        crate::output::table::grouped(count as u64)
-    )
-}

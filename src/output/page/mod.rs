@@ -4,11 +4,12 @@ mod table;
 
 pub use table::{link, table};
 
-pub use super::markup::escaped;
+pub use super::markup::{escaped, url};
 use super::plot::Plot;
 use super::table::Table;
 
 /// A heading, with what stands under it.
+#[derive(Clone)]
 pub struct Section {
     pub heading: String,
     pub blocks: Vec<Block>,
@@ -16,14 +17,33 @@ pub struct Section {
     pub is_folded: bool,
 }
 
-/// On a wide screen, a plot stands beside the table next to it. Notes stay below what they follow.
+impl Section {
+    pub fn open(heading: &str, blocks: impl IntoIterator<Item = Block>) -> Section {
+        Section {
+            heading: heading.into(),
+            blocks: blocks.into_iter().collect(),
+            is_folded: false,
+        }
+    }
+
+    /// Its first one.
+    pub fn plot(&self) -> Option<&Plot> {
+        self.blocks.iter().find_map(|block| match block {
+            Block::Plot(plot) => Some(plot),
+            _ => None,
+        })
+    }
+}
+
+/// On a wide screen, a plot stands beside the table next to it.
+#[derive(Clone)]
 pub enum Block {
     Text(String),
     /// Small print.
     Note(String),
     Table(Table),
     Plot(Plot),
-    /// Lines of source, or a command.
+    /// A line of source.
     Code(String),
 }
 
@@ -33,17 +53,7 @@ pub fn page(title: &str, sections: &[Section]) -> String {
 }
 
 fn section(section: &Section) -> String {
-    let mut body = String::new();
-    let is_attached = |_: &Block, next: &Block| matches!(next, Block::Note(_) | Block::Code(_));
-    for blocks in section.blocks.chunk_by(is_attached) {
-        let class = match blocks[0] {
-            Block::Table(_) => "rows",
-            Block::Plot(_) => "picture",
-            _ => "words",
-        };
-        let elements: String = blocks.iter().map(element).collect();
-        body += &format!("<div class=\"{class}\">{elements}</div>\n");
-    }
+    let body: String = section.blocks.iter().map(element).collect();
     let heading = escaped(&section.heading);
     let body = format!("<div class=\"blocks\">\n{body}</div>");
     match section.is_folded {
@@ -55,19 +65,20 @@ fn section(section: &Section) -> String {
 fn element(block: &Block) -> String {
     match block {
         Block::Text(text) => format!("<p>{}</p>\n", escaped(text)),
-        Block::Note(text) => format!("<p class=\"note\">{}</p>\n", escaped(text)),
-        Block::Table(rows) => table(rows),
+        Block::Note(text) => note(text),
+        Block::Table(rows) => format!("<div class=\"rows\">{}</div>\n", table(rows)),
         Block::Plot(plot) => format!(
             "<figure role=\"img\" aria-label=\"{}\">{}{}</figure>\n",
             escaped(&plot.title),
             plot.svg(),
             plot.narrow_svg()
         ),
-        Block::Code(code) => {
-            let lines = Vec::from_iter(code.lines().map(escaped));
-            format!("<pre>{}</pre>\n", lines.join("\n"))
-        }
+        Block::Code(code) => format!("<pre>{}</pre>\n", escaped(code)),
     }
+}
+
+fn note(text: &str) -> String {
+    format!("<p class=\"note\">{}</p>\n", escaped(text))
 }
 
 /// The whole page, around a `body` that is HTML already.

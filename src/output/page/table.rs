@@ -1,6 +1,6 @@
 //! A table in HTML.
 
-use crate::output::markup::escaped;
+use crate::output::markup::{escaped, url};
 use crate::output::table::{Link, Table, Value};
 
 /// Words that a reader must not miss, with the class that sets them off.
@@ -20,70 +20,56 @@ const LONG: usize = 40;
 
 /// A link to a file beside the page.
 pub fn link(Link { text, file }: &Link) -> String {
-    let encoded = |byte: u8| {
-        if byte.is_ascii_alphanumeric() || b"-._/".contains(&byte) {
-            char::from(byte).to_string()
-        } else {
-            format!("%{byte:02X}")
-        }
-    };
-    let target: String = file.bytes().map(encoded).collect();
-    format!("<a href=\"{target}\">{}</a>", escaped(text))
+    format!("<a href=\"{}\">{}</a>", url(file), escaped(text))
 }
 
-/// Cells of text have the class `text`. Those of a wide table carry the name of their column.
+/// The table and its notes. The cells of a wide table carry the heading of their column.
 pub fn table(table: &Table) -> String {
-    let classes: Vec<&str> = (0..table.columns.len())
-        .map(|at| if table.holds_numbers(at) { "" } else { "text" })
-        .collect();
+    let table = table.for_people(false);
     let length = |row: &Vec<Value>| {
-        let cells = row
-            .iter()
-            .map(|cell| cell.readable().chars().count().max(3) + 1);
-        cells.sum::<usize>()
+        let cells = row.iter().map(|cell| cell.readable().chars().count());
+        cells.map(|letters| letters.max(3) + 1).sum::<usize>()
     };
     let is_wide = table.rows.iter().any(|row| length(row) > NARROW_ROW);
     let class = if is_wide { "table wide" } else { "table" };
     let mut html = format!("<div class=\"{class}\"><table>\n<thead><tr>");
-    for (name, class) in table.columns.iter().zip(&classes) {
-        html += &cell("th", &escaped(name), &[class], None);
+    let mut columns = Vec::new();
+    for (at, column) in table.columns.iter().enumerate() {
+        let heading = escaped(&column.heading);
+        let alignment = (!table.holds_numbers(at)).then_some("text");
+        html += &format!("<th{}>{heading}</th>", classes([alignment]));
+        let name = is_wide.then(|| format!(" data-column=\"{heading}\""));
+        columns.push((name.unwrap_or_default(), alignment));
     }
     html += "</tr></thead>\n<tbody>\n";
     for row in &table.rows {
-        html += "<tr>";
-        for ((value, class), name) in row.iter().zip(&classes).zip(&table.columns) {
-            let text = value.readable();
-            let last_word = text.rsplit(' ').next();
-            let mark = MARKED.iter().find(|(word, _)| Some(*word) == last_word);
-            let wraps = !value.is_number() && text.chars().count() > LONG;
-            let more = [
-                mark.map_or("", |(_, class)| class),
-                if wraps { "long" } else { "" },
-            ];
-            let content = match value {
-                Value::Links(links) => Vec::from_iter(links.iter().map(link)).join(", "),
-                _ => escaped(&text),
-            };
-            html += &cell(
-                "td",
-                &content,
-                &[class, more[0], more[1]],
-                is_wide.then_some(name),
-            );
-        }
-        html += "</tr>\n";
+        let cells = row.iter().zip(&columns);
+        let cells = cells.map(|(value, (name, alignment))| cell(value, name, *alignment));
+        html += &format!("<tr>{}</tr>\n", String::from_iter(cells));
     }
-    html + "</tbody>\n</table></div>\n"
+    html += "</tbody>\n</table></div>\n";
+    if !table.notes.is_empty() {
+        html += &super::note(&table.notes.join(" "));
+    }
+    html
 }
 
-fn cell(tag: &str, text: &str, classes: &[&str], column: Option<&String>) -> String {
-    let mut attributes = String::new();
-    if let Some(column) = column {
-        attributes += &format!(" data-column=\"{}\"", escaped(column));
+fn cell(value: &Value, attribute: &str, alignment: Option<&str>) -> String {
+    let text = value.readable();
+    let last_word = text.rsplit(' ').next();
+    let mark = MARKED.iter().find(|(word, _)| Some(*word) == last_word);
+    let long = (!value.is_number() && text.chars().count() > LONG).then_some("long");
+    let classes = classes([alignment, mark.map(|(_, class)| *class), long]);
+    let content = match value {
+        Value::Links(links) => Vec::from_iter(links.iter().map(link)).join(", "),
+        _ => escaped(&text),
+    };
+    format!("<td{attribute}{classes}>{content}</td>")
+}
+
+fn classes<const N: usize>(names: [Option<&str>; N]) -> String {
+    match Vec::from_iter(names.into_iter().flatten()).join(" ") {
+        names if names.is_empty() => names,
+        names => format!(" class=\"{names}\""),
     }
-    let classes = classes.join(" ");
-    if !classes.trim().is_empty() {
-        attributes += &format!(" class=\"{}\"", classes.trim());
-    }
-    format!("<{tag}{attributes}>{text}</{tag}>")
 }

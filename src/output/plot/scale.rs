@@ -27,7 +27,7 @@ pub struct Span<'a> {
 }
 
 impl Scale {
-    pub(super) fn is_logarithmic(&self) -> bool {
+    fn is_logarithmic(&self) -> bool {
         matches!(self, Self::Count | Self::Bytes | Self::Time)
     }
 
@@ -71,7 +71,7 @@ impl Span<'_> {
     }
 
     /// The value at that share of the axis.
-    pub fn value(&self, share: f64) -> f64 {
+    fn value(&self, share: f64) -> f64 {
         let place = self.low + share * (self.high - self.low);
         match self.scale.is_logarithmic() {
             true => 10f64.powf(place),
@@ -84,10 +84,9 @@ impl Span<'_> {
         let length = self.high - self.low;
         let values = match self.scale {
             Scale::Share => vec![0.0, 0.5, 1.0],
-            Scale::Whole => round_values(self.low, self.high, most, 1.0),
-            Scale::Names(_) => multiples(self.low, self.high, (length / most as f64).ceil()),
+            Scale::Whole | Scale::Names(_) => round_values(self.low, self.high, most, 1.0),
             _ if length > 2.0 => {
-                let powers = multiples(self.low, self.high, (length / most as f64).ceil());
+                let powers = round_values(self.low, self.high, most, 1.0);
                 powers.into_iter().map(|power| 10f64.powf(power)).collect()
             }
             _ if length > 1.0 => {

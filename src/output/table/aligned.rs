@@ -9,28 +9,30 @@ const SHORTEST_RULE: usize = 3;
 
 /// The heading, the rule under it, and a line for each row.
 pub fn lines(table: &Table, format: Format) -> Vec<String> {
-    let headings = table.columns.iter().map(|name| format.safe(name));
-    lines_under(headings.collect(), table, format)
+    lines_under(table, format, |heading| heading)
 }
 
 /// As plain text, with the first word of each heading on a line of its own.
-pub fn with_narrow_headings(table: &Table) -> String {
-    let heading = |name: &String| match Format::Table.safe(name) {
-        name if name.contains(' ') => name.replacen(' ', "\n", 1),
-        name => format!("\n{name}"),
-    };
-    let lines = lines_under(
-        table.columns.iter().map(heading).collect(),
-        table,
-        Format::Table,
-    );
-    lines.join("\n").trim_start_matches('\n').to_owned() + "\n"
+pub fn with_narrow_headings(table: &Table) -> Vec<String> {
+    let mut lines = lines_under(table, Format::Table, |heading| {
+        match heading.contains(' ') {
+            true => heading.replacen(' ', "\n", 1),
+            false => format!("\n{heading}"),
+        }
+    });
+    lines.retain(|line| !line.is_empty());
+    lines
 }
 
-fn lines_under(headings: Vec<String>, table: &Table, format: Format) -> Vec<String> {
+fn lines_under(table: &Table, format: Format, broken: fn(String) -> String) -> Vec<String> {
     let is_markdown = format == Format::Markdown;
     let mut grid = comfy_table::Table::new();
-    grid.set_header(headings);
+    grid.set_header(
+        table
+            .columns
+            .iter()
+            .map(|own| broken(format.safe(&own.heading))),
+    );
     for row in &table.rows {
         let shown = |value: &Value| format.safe(&value.readable());
         grid.add_row(row.iter().map(shown));

@@ -56,13 +56,6 @@ impl Value {
         Self::Decimal(number, (6.0 - whole_digits).clamp(0.0, 30.0) as usize)
     }
 
-    /// Empty unless the number is finite.
-    pub fn number(number: Option<f64>) -> Value {
-        number
-            .filter(|number| number.is_finite())
-            .map_or(Self::Empty, Self::Number)
-    }
-
     pub fn is_number(&self) -> bool {
         !matches!(
             self,
@@ -109,6 +102,16 @@ impl Value {
         }
     }
 
+    /// An apostrophe stands before text that a spreadsheet would run as a formula.
+    pub(super) fn csv(&self) -> String {
+        let text = self.plain();
+        let is_text = matches!(self, Self::Text(_) | Self::Figure(_) | Self::Links(_));
+        match is_text && text.trim_start().starts_with(['=', '+', '-', '@']) {
+            true => format!("'{text}"),
+            false => text,
+        }
+    }
+
     pub(super) fn json(&self) -> String {
         match self {
             Self::Text(text) | Self::Figure(text) => {
@@ -142,7 +145,8 @@ impl From<BigUint> for Value {
 
 impl From<f64> for Value {
     fn from(number: f64) -> Self {
-        Self::number(Some(number))
+        let finite = number.is_finite().then_some(Self::Number(number));
+        finite.unwrap_or(Self::Empty)
     }
 }
 

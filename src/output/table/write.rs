@@ -2,24 +2,66 @@
 
 use std::io::{self, Write};
 
-use super::text::formula_safe;
-use super::{Format, Table, Value, aligned, latex};
+use super::{Column, Format, Table, Value, aligned};
 
 impl Table {
-    pub fn write(&self, out: impl Write, format: Format) -> io::Result<()> {
-        let mut writer = TableWriter::new(out, format, &self.columns);
-        for row in &self.rows {
-            writer.push(row.clone())?;
-        }
-        writer.finish().map(drop)
+    pub fn write(&self, mut out: impl Write, format: Format) -> io::Result<()> {
+        out.write_all(self.render(format).as_bytes())?;
+        out.flush()
     }
 
     pub fn render(&self, format: Format) -> String {
-        let mut bytes = Vec::new();
-        // Writing to a vector cannot fail.
-        let _ = self.write(&mut bytes, format);
-        String::from_utf8_lossy(&bytes).into_owned()
+        if format.is_for_people() {
+            return self.text_for_people(format);
+        }
+        let rows = self.rows.iter().enumerate();
+        let lines = rows.map(|(at, row)| self.line(row, format, at == 0));
+        self.start(format) + &String::from_iter(lines) + end(format)
     }
+
+    /// What stands before the first row.
+    fn start(&self, format: Format) -> String {
+        match format {
+            Format::Json => "[".into(),
+            Format::Csv => csv_line(self.columns.iter().map(|own| Value::from(&*own.name))),
+            _ => (aligned::lines(self, format).into_iter().take(2))
+                .map(|line| line + "\n")
+                .collect(),
+        }
+    }
+
+    /// One more row. In plain text it lines up with those of the table.
+    fn line(&self, row: &[Value], format: Format, is_first: bool) -> String {
+        let cells = self.columns.iter().zip(row);
+        let cells = cells.map(|(column, cell)| (column, column.unit.plain(cell)));
+        match format {
+            Format::Csv => csv_line(cells.map(|(_, cell)| cell)),
+            Format::Json => {
+                let name = |column: &Column| Value::from(&*column.name).json();
+                let fields = cells.map(|(own, cell)| format!("{}: {}", name(own), cell.json()));
+                let comma = if is_first { "" } else { "," };
+                format!("{comma}\n  {{{}}}", Vec::from_iter(fields).join(", "))
+            }
+            _ => {
+                let mut table = self.clone();
+                table.push(row.to_vec());
+                aligned::lines(&table, format).pop().unwrap_or_default() + "\n"
+            }
+        }
+    }
+}
+
+fn end(format: Format) -> &'static str {
+    if format == Format::Json { "\n]\n" } else { "" }
+}
+
+fn csv_line(cells: impl Iterator<Item = Value>) -> String {
+    let mut writer = csv::WriterBuilder::new()
+        .buffer_capacity(256)
+        .from_writer(Vec::new());
+    // Writing to a vector cannot fail.
+    let _ = writer.write_record(cells.map(|cell| cell.csv()));
+    String::from_utf8_lossy(&writer.into_inner().unwrap_or_default()).into_owned()
 }
 
 /// Writes rows as they come. The formats for people wait for the last row, to learn their widths.
@@ -75,16 +117,8 @@ impl<W: Write> TableWriter<W> {
         }
         let is_first = !self.started;
         self.start()?;
-        match self.format {
-            Format::Csv => self.write_csv(&row),
-            Format::Json => self.write_json(&row, is_first),
-            _ => {
-                self.table.push(row);
-                let line = aligned::lines(&self.table, self.format).pop();
-                self.table.rows.pop();
-                writeln!(self.out, "{}", line.unwrap_or_default())
-            }
-        }
+        let line = self.table.line(&row, self.format, is_first);
+        self.out.write_all(line.as_bytes())
     }
 
     pub fn flush(&mut self) -> io::Result<()> {
@@ -94,69 +128,20 @@ impl<W: Write> TableWriter<W> {
     /// Ends the table, flushes it and gives the writer back.
     pub fn finish(mut self) -> io::Result<W> {
         if self.waits {
-            self.write_whole()?;
+            self.table.write(&mut self.out, self.format)?;
         } else {
             self.start()?;
         }
-        if self.format == Format::Json {
-            self.out.write_all(b"\n]\n")?;
-        }
+        self.out.write_all(end(self.format).as_bytes())?;
         self.out.flush()?;
         Ok(self.out)
     }
 
-    fn write_whole(&mut self) -> io::Result<()> {
-        let mut table = std::mem::take(&mut self.table);
-        if !table.rows.is_empty() {
-            table = table.without_empty_columns();
-        }
-        let text = match self.format {
-            Format::Latex => latex::render(&table, &latex::Layout::default()),
-            format => aligned::lines(&table, format).join("\n") + "\n",
-        };
-        self.out.write_all(text.as_bytes())
-    }
-
-    fn header(&self) -> Vec<Value> {
-        let names = self.table.columns.iter();
-        names.map(|name| name.as_str().into()).collect()
-    }
-
     fn start(&mut self) -> io::Result<()> {
-        if std::mem::replace(&mut self.started, true) {
-            return Ok(());
+        match std::mem::replace(&mut self.started, true) {
+            true => Ok(()),
+            false => self.out.write_all(self.table.start(self.format).as_bytes()),
         }
-        match self.format {
-            Format::Json => self.out.write_all(b"["),
-            Format::Csv => self.write_csv(&self.header()),
-            format => {
-                let mut heading = aligned::lines(&self.table, format).into_iter().take(2);
-                heading.try_for_each(|line| writeln!(self.out, "{line}"))
-            }
-        }
-    }
-
-    fn write_json(&mut self, row: &[Value], is_first: bool) -> io::Result<()> {
-        let fields: Vec<String> = (self.header().iter().zip(row))
-            .map(|(name, value)| format!("{}: {}", name.json(), value.json()))
-            .collect();
-        let comma = if is_first { "" } else { "," };
-        write!(self.out, "{comma}\n  {{{}}}", fields.join(", "))
-    }
-
-    fn write_csv(&mut self, row: &[Value]) -> io::Result<()> {
-        // One record at a time, so that a failure of `out` keeps its kind and message.
-        let mut record = csv::WriterBuilder::new()
-            .buffer_capacity(256)
-            .from_writer(Vec::new());
-        record.write_record(row.iter().map(|value| match value {
-            Value::Text(_) | Value::Figure(_) | Value::Links(_) => {
-                formula_safe(&value.plain()).into_owned()
-            }
-            _ => value.plain(),
-        }))?;
-        record.flush()?;
-        self.out.write_all(record.get_ref())
     }
 }
 

@@ -1,70 +1,59 @@
 //! What each command costs, and the lines of source that cause it.
 
-use super::plots::{Quantity, against_nodes, fitted_line};
-use super::{Answer, in_words};
+use super::in_words;
+use super::plots::{Quantity, against_nodes};
 use crate::analysis::growth::{Cost, Resource};
-use crate::analysis::measure::record::{Label, Trial};
-use crate::analysis::report::request::TableName;
+use crate::analysis::measure::record::Label;
 use crate::analysis::report::rows::{Family, Rows};
 use crate::analysis::report::view::View;
-use crate::output::plot::Plot;
-use crate::output::table::{Builder, Figures};
+use crate::output::page::{Block, Section};
+use crate::output::table::Builder;
 
 const LETTERS: &str = "V is the nodes and E the links (V0 and E0 before the command), on an n×n board \
     with depth d and b moves from a position.";
 /// The causes that a page shows. The table `costs` has them all.
 const MOST_EXPLAINED: usize = 4;
 
-type Costs<'a> = [(&'a Label, &'a Cost)];
-
 /// As in `O(E·log(V) + V·n²)`.
 pub fn big_o(cost: &Cost) -> Option<String> {
-    Some(typeset(&cost.found.as_ref().ok()?.bound.to_string()))
-}
-
-fn find<'a>(costs: &Costs<'a>, label: &Label, resource: Resource) -> Option<&'a Cost> {
-    let mut own = costs.iter().filter(|(own, _)| *own == label);
-    Some(own.find(|(_, cost)| cost.resource == resource)?.1)
+    Some(format!(
+        "O({})",
+        typeset(&cost.found.as_ref().ok()?.bound.to_string())
+    ))
 }
 
 fn typeset(bound: &str) -> String {
-    let signs = [("*", "·"), ("n^2", "n²"), ("V^2", "V²"), ("E^2", "E²")];
-    let text = (signs.iter()).fold(bound.to_owned(), |text, (plain, sign)| {
-        text.replace(plain, sign)
-    });
-    format!("O({text})")
+    bound.replace('*', "·").replace("^2", "²")
 }
 
-pub fn answer(view: View) -> Option<Answer> {
-    let owned = view.costs();
-    let costs = Vec::from_iter(owned.iter().map(|(label, cost)| (label, cost)));
-    let of_commands = costs
-        .iter()
-        .filter(|(_, cost)| cost.resource != Resource::Memory);
-    let (_, slowest) = worst(of_commands.clone().copied())?;
-    let mut own = costs.clone();
-    own.retain(|(_, cost)| cost.resource == slowest.resource);
-    let is_alone = of_commands.count() == own.len();
-    let grid = view.rows(Family::Grid);
-    Some(Answer {
-        heading: heading(&grid, &own, is_alone)?,
-        table: Some((bounds(&grid, &costs), TableName::Costs)),
-        causes: causes(&grid, &costs),
-        plot: plot(view, &grid, &own),
-        ..Answer::default()
-    })
-}
-
-/// The first of those that have a bound which no later one exceeds.
-fn worst<'a>(costs: impl Iterator<Item = (&'a Label, &'a Cost)>) -> Option<(&'a Label, &'a Cost)> {
-    let bounded = costs.filter(|(_, cost)| cost.found.is_ok());
-    bounded.reduce(|worst, next| {
-        if exceeds(next.1, worst.1) {
-            next
-        } else {
-            worst
-        }
-    })
+pub fn answer(view: &View) -> Option<Section> {
+    let mut costs = Vec::from_iter(view.costs());
+    costs.retain(|(_, cost)| cost.found.is_ok() && cost.resource != Resource::Memory);
+    let all = costs.iter().copied();
+    let worst = all
+        .clone()
+        .reduce(|a, b| if exceeds(&b.1, &a.1) { b } else { a })?;
+    let Cost { resource, unit, .. } = worst.1;
+    let others = all.filter(|(_, own)| own.resource == resource && big_o(own) != big_o(&worst.1));
+    let best = others.reduce(|a, b| if exceeds(&a.1, &b.1) { b } else { a });
+    let grid = view.rows(&[Family::Grid]);
+    let on =
+        |(label, cost): &(Label, Cost)| Some(format!("{} on {}", big_o(cost)?, grid.name(label)));
+    let ends = in_words([worst].into_iter().chain(best).filter_map(on))?;
+    let heading = match costs.iter().all(|(_, own)| own.resource == resource) {
+        true => format!("{} costs {ends}", resource.name()),
+        false => format!("{} costs the most: {ends}", resource.name()),
+    };
+    let shown = grid.of_command(resource.name());
+    // Amounts in two units cannot share an axis.
+    let cost_of = |label: &Label| view.cost(label, resource).filter(|own| own.unit == unit);
+    let plot = against_nodes(&grid, &shown, Quantity::Cost(unit), cost_of);
+    costs.sort_by_key(|(_, own)| own.resource != resource);
+    // The Big-O table is what a reader of the costs came for.
+    let blocks = [bounds(view, &grid)]
+        .into_iter()
+        .chain(plot.map(Block::Plot));
+    Some(Section::open(&heading, blocks.chain(causes(&grid, &costs))))
 }
 
 fn exceeds(one: &Cost, other: &Cost) -> bool {
@@ -76,124 +65,58 @@ fn exceeds(one: &Cost, other: &Cost) -> bool {
     }
 }
 
-/// From the costs of one command, which may be the only one that was measured.
-fn heading(grid: &Rows, costs: &Costs, is_alone: bool) -> Option<String> {
-    let (label, cost) = worst(costs.iter().copied())?;
-    let command = cost.resource.name();
-    let better = costs
-        .iter()
-        .filter(|(_, own)| big_o(own).is_some_and(|own| Some(own) != big_o(cost)));
-    let best = better.reduce(|best, next| if exceeds(best.1, next.1) { next } else { best });
-    let mut parts = Vec::new();
-    for (label, cost) in [&(label, cost)].into_iter().chain(best) {
-        parts.push(format!("{} on {}", big_o(cost)?, grid.name(label)));
-    }
-    let verb = if is_alone { "costs" } else { "costs the most:" };
-    Some(format!("{command} {verb} {}", in_words(&parts)))
-}
-
-/// The cases that `costs` of one kind rest on, with a line for each bound.
-pub fn plot(view: View, grid: &Rows, costs: &Costs) -> Option<Plot> {
-    // Amounts in two units cannot share an axis.
-    let unit = costs.first().map(|(_, cost)| cost.unit);
-    let costs = Vec::from_iter(
-        costs
-            .iter()
-            .copied()
-            .filter(|(_, cost)| Some(cost.unit) == unit),
-    );
-    let first = costs
-        .iter()
-        .find_map(|(_, cost)| cost.points.first())?
-        .trial;
-    let is_alike = |trial: Trial| (trial.operation, trial.flags) == (first.operation, first.flags);
-    let mut shown = grid
-        .only(|row| row.trial().is_some_and(is_alike))
-        .like_the_first();
-    shown
-        .labels
-        .retain(|label| costs.iter().any(|(own, _)| own == label));
-    let mut plot = against_nodes(
-        view,
-        grid,
-        &shown,
-        Quantity::Cost(&costs),
-        |label, series| {
-            let cost = costs.iter().find(|(own, _)| *own == label);
-            series.lines = Vec::from_iter(cost.map(|(_, cost)| fitted_line(cost, &shown)));
-            series.detail = cost.and_then(|(_, cost)| big_o(cost)).unwrap_or_default();
-        },
-    );
-    plot.as_mut()?
-        .notes
-        .insert(0, "Each line is the fitted bound.".into());
-    plot
-}
-
 /// The Big-O table: a row for each command, and a column for each storage or program.
-fn bounds(grid: &Rows, costs: &Costs) -> Figures {
-    let mut resources = Vec::from_iter(costs.iter().map(|(_, cost)| cost.resource));
+fn bounds(view: &View, grid: &Rows) -> Block {
+    let mut resources = Vec::from_iter(view.costs().iter().map(|(_, cost)| cost.resource));
     resources.dedup();
     let mut table = Builder::new(resources);
-    table.add("command", Resource::name);
+    table.add("command", Resource::name).note(LETTERS);
     for &label in &grid.labels {
-        let cost = |resource| find(costs, label, resource);
-        let bound = |resource| Some(big_o(cost(resource)?).unwrap_or("not found".into()));
-        table.add("bound", bound).titled(&grid.name(label));
+        let found = |resource| view.cost(label, resource)?.found.as_ref().ok();
+        let bound =
+            |resource| Some(big_o(view.cost(label, resource)?).unwrap_or("not found".into()));
+        let column = table.add("bound", bound).titled(&grid.name(label));
+        if Resource::all()
+            .filter_map(found)
+            .any(|own| !own.rivals.is_empty())
+        {
+            column.note(
+                "For some, the cases allow other bounds too; the table \"costs\" names them.",
+            );
+        }
         if grid.labels.len() == 1 {
-            let found = |resource| cost(resource)?.found.as_ref().ok();
-            table.add("in n, d, b", |own| {
-                Some(typeset(&found(own)?.bound.in_n_d_b()))
-            });
+            let in_n_d_b = |own| Some(format!("O({})", typeset(&found(own)?.bound.in_n_d_b())));
+            table.add("in n, d, b", in_n_d_b);
         }
     }
-    let mut table = table.finish();
-    table.notes.push(LETTERS.into());
-    let is_in_doubt = |cost: &Cost| {
-        cost.found
-            .as_ref()
-            .is_ok_and(|found| !found.rivals.is_empty())
-    };
-    if costs.iter().any(|(_, cost)| is_in_doubt(cost)) {
-        table
-            .notes
-            .push("For some, the cases allow other bounds too; the whole table names them.".into());
-    }
-    table
+    Block::Table(table.finish())
 }
 
-/// For each program, the cause of its costliest command, and if there is room of its others. A line of source
-/// that causes several is shown once.
-fn causes(grid: &Rows, costs: &Costs) -> Vec<(String, Option<String>)> {
-    let mut causes = Vec::new();
-    for &label in grid.labels.iter().take(MOST_EXPLAINED) {
-        let own = (costs.iter().copied())
-            .filter(|(own, cost)| *own == label && cost.resource != Resource::Memory);
-        let mut sites = Vec::new();
-        for (_, cost) in worst(own.clone()).into_iter().chain(own) {
-            let Some(cause) = cost
-                .found
-                .as_ref()
-                .ok()
-                .and_then(|found| found.causes.first())
-            else {
-                continue;
-            };
-            let site = &cause.line;
-            if sites.contains(&(&site.function, site.number)) {
-                continue;
+/// The causes of the first costs, each with its lines of source. A line that causes several costs
+/// is told once.
+fn causes(grid: &Rows, costs: &[&(Label, Cost)]) -> Vec<Block> {
+    let mut blocks = Vec::new();
+    let mut told = Vec::new();
+    for (label, cost) in costs {
+        let causes = cost.found.iter().flat_map(|found| &found.causes);
+        let mut lines = Vec::from_iter(causes.map(|cause| &cause.line));
+        lines.dedup();
+        let Some(first) = lines.first().map(|line| (label, *line)) else {
+            continue;
+        };
+        if told.len() < MOST_EXPLAINED && !told.contains(&first) {
+            told.push(first);
+            let command = cost.resource.name();
+            let reason = typeset(&cost.reason().replace('`', ""));
+            blocks.push(Block::Text(format!(
+                "{command} on {}: {reason}",
+                grid.name(label)
+            )));
+            for line in lines.iter().filter(|line| !line.text.is_empty()) {
+                let source = format!("{}:{}  {}", line.file, line.number, line.text.trim());
+                blocks.push(Block::Code(source));
             }
-            if sites.len() == (MOST_EXPLAINED / grid.labels.len()).max(1) {
-                break;
-            }
-            sites.push((&site.function, site.number));
-            let reason = cost.reason().replace('`', "");
-            let source = format!("{}:{}  {}", site.file, site.number, site.text.trim());
-            causes.push((
-                format!("{} on {}: {reason}", cost.resource.name(), grid.name(label)),
-                Some(source).filter(|_| !site.text.is_empty()),
-            ));
         }
     }
-    causes
+    blocks
 }

@@ -11,29 +11,20 @@ mod time;
 
 use strum::VariantArray;
 
-use super::request::{TableName, Topic};
-use super::rows::{Family, Row, Rows};
+use super::request::Topic;
+use super::rows::{Family, Rows};
+use super::tables;
 use super::view::View;
 use crate::analysis::growth::claims::ClaimVerdict;
+use crate::output::page::{Block, Section};
 use crate::output::plot::Plot;
-use crate::output::table::Figures;
+use crate::output::table::Table;
 
 /// The rows of a short table, so that it is about as tall as the plot beside it.
 const SHORT: usize = 8;
 
-#[derive(Default)]
-pub struct Answer {
-    pub heading: String,
-    pub sentences: Vec<String>,
-    pub plot: Option<Plot>,
-    /// A short table, and the whole one that it is from.
-    pub table: Option<(Figures, TableName)>,
-    /// Sentences, each with the line of source that it speaks of.
-    pub causes: Vec<(String, Option<String>)>,
-}
-
 /// `None` if nothing that it needs was measured.
-pub fn answer(topic: Topic, view: View) -> Option<Answer> {
+pub fn answer(topic: Topic, view: &View) -> Option<Section> {
     match topic {
         Topic::Claims => claims::answer(view),
         Topic::Inputs => inputs::totals(view),
@@ -49,15 +40,14 @@ pub fn answer(topic: Topic, view: View) -> Option<Answer> {
 
 /// The sections of the page, beginning with what its reader came for. Our own claims are news only
 /// if one is refuted.
-pub fn answers(view: View) -> Vec<(Topic, Answer)> {
+pub fn answers(view: &View) -> Vec<(Topic, Section)> {
     let claims = view.claims();
-    let has_own_claims = claims.iter().any(|claim| claim.is_users);
+    let has_own_claims = claims.iter().any(|own| own.is_users);
     let has_refuted = claims
         .iter()
-        .any(|claim| claim.verdict == ClaimVerdict::Refuted);
-    let grid = view.rows(Family::Grid);
-    let mut cases = grid.iter().flat_map(|row| row.cases);
-    let has_program = cases.any(|(_, case)| case.program().is_some());
+        .any(|own| own.verdict == ClaimVerdict::Refuted);
+    let grid = view.rows(&[Family::Grid]);
+    let has_program = grid.cases().any(|case| case.measured.program().is_some());
     let mut topics = Topic::VARIANTS.to_vec();
     topics.retain(|topic| *topic != Topic::Claims || has_own_claims || has_refuted);
     topics.sort_by_key(|topic| match topic {
@@ -69,37 +59,35 @@ pub fn answers(view: View) -> Vec<(Topic, Answer)> {
     topics.into_iter().filter_map(answered).collect()
 }
 
-/// The rows of a short table, from among those that all have a case of, if there are enough.
-fn short<'a>(rows: &Rows<'a>) -> Rows<'a> {
-    let has_all = |row: Row| rows.labels.iter().all(|label| row.case(label).is_some());
-    let full = rows.only(|row| has_all(row) && row.nodes() > Some(1));
-    if full.rows.len() < SHORT {
-        rows.thinned(SHORT)
-    } else {
-        full.thinned(SHORT)
-    }
+/// The usual order of a section.
+fn section(heading: String, sentences: Vec<String>, plot: Option<Plot>, table: Table) -> Section {
+    let words = sentences.into_iter().map(Block::Text);
+    let blocks = words.chain(plot.map(Block::Plot));
+    Section::open(&heading, blocks.chain([Block::Table(table)]))
+}
+
+/// A few rows of the comparison, if possible of those that all have a case of.
+fn short_comparison(rows: &Rows, columns: &[&str]) -> Table {
+    let full = rows.only(|row| row.nodes() > Some(1) && row.cases.len() >= rows.labels.len());
+    let rows = if full.rows.len() < SHORT { rows } else { &full };
+    tables::comparison(&rows.thinned(SHORT)).narrowed(columns)
 }
 
 /// The command of the first row, with its rules unless they are the plain ones.
 fn subject(rows: &Rows) -> String {
-    let Some(row) = rows.iter().next() else {
-        return String::new();
-    };
-    let Some(trial) = row.trial() else {
-        return format!("the {}", rows.family);
-    };
-    let command = trial.operation.name();
-    let choices = row.workload.choices.suffix();
-    match trial.flags == Default::default() && choices.is_empty() {
-        true => command.to_owned(),
-        false => format!("{command} ({}{choices})", trial.flags),
+    match rows.iter().find(|row| row.family() == Family::Grid) {
+        Some(row) if row.is_plain() => row.subject().command().to_owned(),
+        Some(row) => format!("{} ({})", row.subject().command(), row.rules()),
+        None => format!("the {}", rows.family()),
     }
 }
 
-/// `a`, `a and b`, `a, b and c`.
-fn in_words(parts: &[String]) -> String {
-    match parts {
-        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
-        _ => parts.concat(),
+/// `a`, `a and b`, `a, b and c`. `None` if there are no parts.
+fn in_words(parts: impl IntoIterator<Item = String>) -> Option<String> {
+    let mut parts = Vec::from_iter(parts);
+    let last = parts.pop()?;
+    match parts.is_empty() {
+        true => Some(last),
+        false => Some(format!("{} and {last}", parts.join(", "))),
     }
 }

@@ -1,10 +1,10 @@
 //! Plots of a cost against the size of the graph, which say what they leave out.
 
+use super::cost::big_o;
 use super::{in_words, subject};
 use crate::analysis::growth::Cost;
 use crate::analysis::measure::record::Label;
 use crate::analysis::report::rows::{Family, Row, Rows};
-use crate::analysis::report::view::View;
 use crate::output::plot::{Axis, Dot, MOST_SERIES, Plot, Scale, Series};
 use crate::output::units::counted;
 
@@ -14,105 +14,79 @@ const MOST_DOTS: usize = 400;
 /// A line follows the points within so many powers of ten. One more move gives about that.
 const SMOOTHING: f64 = 1.2;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Quantity<'a> {
     Time,
     Memory,
-    /// The points that these bounds were found from.
-    Cost(&'a [(&'a Label, &'a Cost)]),
+    /// What the bounds were found from, in this unit.
+    Cost(&'a str),
 }
 
-impl Quantity<'_> {
-    /// Its name, and its axis.
-    fn axis(self) -> (&'static str, Axis) {
-        match self {
-            Quantity::Time => ("Time", Axis::new("", Scale::Time)),
-            Quantity::Memory => ("Memory", Axis::new("", Scale::Bytes)),
-            Quantity::Cost(costs) => match costs.first().map_or("", |(_, cost)| cost.unit) {
-                "ns" => Quantity::Time.axis(),
-                "bytes" => Quantity::Memory.axis(),
-                unit => ("Work", Axis::new(unit, Scale::Count)),
-            },
-        }
-    }
-
-    fn dot(self, row: Row, label: &Label) -> Option<Dot> {
-        let x = row.nodes()? as f64;
-        let dot = match self {
-            Quantity::Time => row.time(label).map(|time| Dot {
-                x,
-                y: time.value,
-                low: time.low(),
-                high: time.high(),
-                noisy: time.is_noisy(),
-            })?,
-            Quantity::Memory => Dot::exact(x, row.memory(label)?),
-            Quantity::Cost(costs) => {
-                let (_, cost) = costs.iter().find(|(own, _)| *own == label)?;
-                let point = cost
-                    .points
-                    .iter()
-                    .find(|own| Some(own.trial) == row.trial())?;
-                Dot::exact(x, point.cost)
-            }
-        };
-        (dot.x > 0.0 && dot.y > 0.0).then_some(dot)
-    }
-}
-
-/// A plot of the rows `shown` among `all`. `finish` may change each series.
-pub fn against_nodes(
-    view: View,
+/// A plot of the rows `shown` among `all`. Each series is named with the bound of its cost. That
+/// bound is also its line, except in a plot of times.
+pub fn against_nodes<'a>(
     all: &Rows,
     shown: &Rows,
     quantity: Quantity,
-    finish: impl Fn(&Label, &mut Series),
+    cost_of: impl Fn(&Label) -> Option<&'a Cost>,
 ) -> Option<Plot> {
-    let drawn = shown.thinned(MOST_DOTS);
-    let series = |label: &&Label| {
-        let dots = Vec::from_iter(drawn.iter().filter_map(|row| quantity.dot(row, label)));
-        let mut series = Series {
-            label: shown.name(label),
-            detail: String::new(),
-            colour: view.colour(label),
-            lines: vec![smoothed(dots.iter().map(|dot| (dot.x, dot.y)))],
-            dots,
+    let placed = shown.only(|row| row.nodes() > Some(0));
+    let drawn = placed.thinned(MOST_DOTS);
+    let series = |&label: &&Label| {
+        let cost = cost_of(label);
+        let point = |row: Row| {
+            cost?
+                .points
+                .iter()
+                .find(|own| Some(own.trial) == row.trial())
         };
-        finish(label, &mut series);
-        Some(series).filter(|series| !series.dots.is_empty())
+        let dot = |row: Row| {
+            let x = row.nodes()? as f64;
+            Some(match quantity {
+                Quantity::Time => row.time(label).map(|time| Dot {
+                    x,
+                    y: time.value,
+                    low: time.low(),
+                    high: time.high(),
+                    noisy: time.is_noisy(),
+                })?,
+                Quantity::Memory => Dot::exact(x, row.memory(label)?),
+                Quantity::Cost(_) => Dot::exact(x, point(row)?.cost),
+            })
+        };
+        let dots = Vec::from_iter(drawn.iter().filter_map(dot).filter(|dot| dot.y > 0.0));
+        let detail = cost.and_then(big_o);
+        let fitted = |row: Row| Some((row.nodes()? as f64, point(row)?.fitted?));
+        let line = match (quantity, &detail) {
+            (Quantity::Cost(_), _) | (Quantity::Memory, Some(_)) => {
+                smoothed(drawn.iter().filter_map(fitted))
+            }
+            _ => smoothed(dots.iter().map(|dot| (dot.x, dot.y))),
+        };
+        Series {
+            label: shown.name(label),
+            detail: detail.unwrap_or_default(),
+            colour: shown.colour(label),
+            dots,
+            line,
+        }
     };
-    let (name, y) = quantity.axis();
-    let across = if shown.family == Family::Inputs {
-        "nodes in the largest graph"
-    } else {
-        "nodes"
+    let (name, y) = match quantity {
+        Quantity::Time | Quantity::Cost("ns") => ("Time", Axis::new("", Scale::Time)),
+        Quantity::Memory | Quantity::Cost("bytes") => ("Memory", Axis::new("", Scale::Bytes)),
+        Quantity::Cost(unit) => ("Work", Axis::new(unit, Scale::Count)),
     };
-    let mut plot = Plot {
-        title: format!("{name} of {}", subject(shown)),
-        x: Axis::new(across, Scale::Count),
-        y,
-        series: shown
-            .labels
-            .iter()
-            .filter_map(series)
-            .take(MOST_SERIES)
-            .collect(),
-        marks: Vec::new(),
-        notes: Vec::new(),
+    let x = match shown.family() {
+        Family::Inputs => Axis::new("nodes in the largest graph", Scale::Count),
+        _ => Axis::new("nodes", Scale::Count),
     };
-    plot.notes = notes(&plot, quantity, all, shown);
-    Some(plot).filter(|plot| !plot.series.is_empty())
-}
-
-fn notes(plot: &Plot, quantity: Quantity, all: &Rows, shown: &Rows) -> Vec<String> {
-    let finished = |rows: &Rows| {
-        let cases = |label| rows.iter().filter_map(move |row| row.time(label));
-        rows.labels.iter().copied().flat_map(cases).count()
-    };
-    let mut dots = plot.series.iter().flat_map(|series| &series.dots);
-    let with_graph = finished(&shown.only(|row| row.nodes() > Some(0)));
-    let why_unplaced = match quantity {
-        _ if shown.rows.len() > MOST_DOTS || shown.labels.len() > MOST_SERIES => "for lack of room",
+    let title = format!("{name} of {}", subject(shown));
+    let mut plot = Plot::new(title, x, y, shown.labels.iter().map(series).collect())?;
+    let finished = |rows: &Rows| rows.cases().filter(|own| own.measured.is_ok()).count();
+    let why = match quantity {
+        _ if placed.rows.len() > MOST_DOTS || plot.series.len() == MOST_SERIES => {
+            "for lack of room"
+        }
         Quantity::Cost(_) => "that the bounds do not rest on",
         Quantity::Time | Quantity::Memory => "without this figure",
     };
@@ -121,23 +95,24 @@ fn notes(plot: &Plot, quantity: Quantity, all: &Rows, shown: &Rows) -> Vec<Strin
             finished(all) - finished(shown),
             "of other commands or settings",
         ),
-        (finished(shown) - with_graph, "without a graph"),
-        (
-            with_graph.saturating_sub(dots.clone().count()),
-            why_unplaced,
-        ),
+        (finished(shown) - finished(&placed), "without a graph"),
+        (finished(&placed).saturating_sub(plot.dots().count()), why),
     ];
-    let left_out = left_out.into_iter().filter(|(count, _)| *count > 0);
-    let parts =
-        Vec::from_iter(left_out.map(|(count, why)| format!("{} {why}", counted(count, "case"))));
-    let mut notes = Vec::new();
-    if !parts.is_empty() {
-        notes.push(format!("Not drawn: {}.", in_words(&parts)));
+    if matches!(quantity, Quantity::Cost(_)) {
+        plot.notes.push("Each line is the fitted bound.".into());
     }
-    if dots.any(|dot| dot.noisy) {
-        notes.push("A hollow point is noisy.".into());
+    plot.notes.extend(not_drawn("case", &left_out));
+    if plot.dots().any(|dot| dot.noisy) {
+        plot.notes.push("A hollow point is noisy.".into());
     }
-    notes
+    Some(plot)
+}
+
+/// The note on what a plot leaves out: how many for each reason.
+pub fn not_drawn(noun: &str, left_out: &[(usize, &str)]) -> Option<String> {
+    let some = left_out.iter().filter(|(count, _)| *count > 0);
+    let parts = some.map(|(count, why)| format!("{} {why}", counted(*count, noun)));
+    Some(format!("Not drawn: {}.", in_words(parts)?))
 }
 
 /// One line through points that scatter, since graphs with equally many nodes differ in their links
@@ -160,17 +135,4 @@ fn smoothed(points: impl Iterator<Item = (f64, f64)>) -> Vec<(f64, f64)> {
         )
     };
     logs.iter().map(corner).collect()
-}
-
-/// The line that `cost`'s bound gives for the cases of `rows`. It is empty if there is no bound.
-pub fn fitted_line(cost: &Cost, rows: &Rows) -> Vec<(f64, f64)> {
-    let point = |row: Row| {
-        let point = cost
-            .points
-            .iter()
-            .find(|own| Some(own.trial) == row.trial())?;
-        let nodes = row.nodes().filter(|nodes| *nodes > 0)?;
-        Some((nodes as f64, point.fitted.filter(|fitted| *fitted > 0.0)?))
-    };
-    smoothed(rows.iter().filter_map(point))
 }

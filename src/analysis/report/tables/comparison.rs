@@ -1,23 +1,21 @@
 //! A row for each workload, with columns for each storage or program.
 
 use super::{estimate_cell, time_cell};
-use crate::analysis::measure::record::{Checked, Flags, Label};
+use crate::analysis::measure::record::{Checked, Label};
 use crate::analysis::report::rows::{Family, Row, Rows, quotient};
 use crate::analysis::report::view::View;
-use crate::output::table::{Builder, Column, Figures, Shown, Unit, Value};
-
-type Table<'a> = Builder<Row<'a>>;
+use crate::output::table::{Builder, Column, Table, Unit, Value};
 
 /// Each one's time and memory, and their ratios to those of the baseline.
-pub fn comparison(rows: &Rows) -> Figures {
+pub fn comparison(rows: &Rows) -> Table {
     let mut table = named(rows);
     add_times(&mut table, rows);
     add_memory(&mut table, rows);
     for &label in &rows.labels {
         let work = |row: Row| Some(row.case(label)?.work()?.amount);
-        add_for(&mut table, rows, label, ["work", "work"], work).shown(Shown::OnRequest);
+        add_for(&mut table, rows, label, ["work", "work"], work).for_programs();
     }
-    if rows.family == Family::Inputs {
+    if rows.family() == Family::Inputs {
         let has_any = rows.iter().any(|row| row.refused() > Some(0));
         table.add("refused", Row::refused).for_people_if(has_any);
     }
@@ -25,11 +23,11 @@ pub fn comparison(rows: &Rows) -> Figures {
 }
 
 /// The commands of the user's inputs, slowest first, each with its share of the time of all inputs.
-pub fn commands(view: View) -> Figures {
-    let rows = view.rows(Family::Commands).slowest_first();
+pub fn commands(view: &View) -> Table {
+    let rows = view.rows(&[Family::Commands]).slowest_first();
     let mut table = named(&rows);
     if let Some(ranking) = rows.ranking() {
-        let whole = view.first_rows([Family::Inputs, Family::Commands]);
+        let whole = view.rows(&[Family::Inputs, Family::Commands]);
         let time = |row: Row| Some(row.time(ranking)?.value);
         let weighted = |row: Row| Some(time(row)? * row.weight());
         let total = Some(whole.iter().filter_map(weighted).sum());
@@ -42,43 +40,45 @@ pub fn commands(view: View) -> Figures {
 }
 
 /// A table with the columns that name the workloads, and the sizes of their graphs.
-pub fn named<'a>(rows: &Rows<'a>) -> Table<'a> {
+pub fn named<'a>(rows: &Rows<'a>) -> Builder<Row<'a>> {
     let mut table = Builder::new(rows.iter());
-    let plain = Flags::default().to_string();
-    let input = table.add("input", |row| Some(&*row.subject().input()?.path));
+    let input = table.key("input", |row| Some(&*row.subject().input()?.path));
     input.unit(Unit::Path);
-    table.add("line", |row| Some(row.subject().step()?.line));
-    if rows.family != Family::Inputs {
+    table.key("line", |row| Some(row.subject().step()?.line));
+    if rows.family() != Family::Inputs {
         table
-            .add("command", |row| row.subject().command())
+            .key("command", |row| row.subject().command())
             .if_varied();
     }
-    table.add("board", |row| Some(&*row.subject().game()?.board));
-    if rows.iter().any(|row| rules(row) != plain) {
-        table.add("rules", rules).if_varied();
+    table.key("board", |row| Some(&*row.subject().game()?.board));
+    if !rows.iter().all(Row::is_plain) {
+        table.key("rules", Row::rules).if_varied();
     }
-    table.add("n", |row| Some(row.trial()?.n));
-    table.add("d", |row| Some(row.trial()?.d));
+    table.key("n", |row| Some(row.trial()?.n));
+    table.key("d", |row| Some(row.trial()?.d));
     if rows.iter().any(|row| row.played().is_some()) {
-        table.add("played", |row| Some(row.trial()?.played));
+        table.key("played", |row| Some(row.trial()?.played));
     }
-    table.add("threads", |row| row.workload.threads).if_varied();
+    table.key("threads", |row| row.workload.threads).if_varied();
     table.drop_empty_columns();
-    table.end_keys();
     table.add("nodes", Row::nodes).group("case");
     let links = |row: Row| Some(row.size()?.links);
     table.add("links", links).group("case");
     table
 }
 
-fn rules(row: Row) -> String {
-    let flags = row.subject().flags().unwrap_or_default();
-    format!("{flags}{}", row.workload.choices.suffix())
+/// Each label but the baseline, with the baseline.
+fn rivals<'a>(rows: &Rows<'a>) -> impl Iterator<Item = (&'a Label, &'a Label)> {
+    let pairs = rows
+        .labels
+        .iter()
+        .filter_map(|&own| Some((own, rows.baseline()?)));
+    pairs.filter(|(own, baseline)| own != baseline)
 }
 
 /// Adds the column `{label}_{ending}`. The name of its `group` is also in its heading.
 pub fn add_for<'a, 't, V: Into<Value>>(
-    table: &'t mut Table<'a>,
+    table: &'t mut Builder<Row<'a>>,
     rows: &Rows,
     label: &Label,
     [ending, group]: [&str; 2],
@@ -89,13 +89,13 @@ pub fn add_for<'a, 't, V: Into<Value>>(
     column.titled(&heading).group(group)
 }
 
-fn add_times(table: &mut Table, rows: &Rows) {
+fn add_times(table: &mut Builder<Row>, rows: &Rows) {
     for &label in &rows.labels {
         let time = |row: Row| time_cell(row.case(label));
         add_for(table, rows, label, ["ns", "time"], time);
         table.add_interval(&format!("{label}_"), &["low_ns", "high_ns", "noisy"]);
     }
-    for (label, baseline) in rows.rivals() {
+    for (label, baseline) in rivals(rows) {
         let ending = format!("vs_{baseline}");
         let note = format!("A speedup is {baseline}'s time divided by this time.");
         let ratio = |row: Row| estimate_cell(row.speed_up(label, baseline));
@@ -105,7 +105,7 @@ fn add_times(table: &mut Table, rows: &Rows) {
     }
 }
 
-fn add_memory(table: &mut Table, rows: &Rows) {
+fn add_memory(table: &mut Builder<Row>, rows: &Rows) {
     for &label in &rows.labels {
         let memory = |row: Row| row.memory(label);
         add_for(table, rows, label, ["bytes", "memory"], memory);
@@ -120,7 +120,7 @@ fn add_memory(table: &mut Table, rows: &Rows) {
             column.titled(&format!("{} process size", rows.name(label)));
         }
     }
-    for (label, baseline) in rows.rivals() {
+    for (label, baseline) in rivals(rows) {
         let note = format!("A memory ratio is this memory divided by {baseline}'s.");
         let ratio = |row: Row| quotient(row.memory(label), row.memory(baseline));
         let column = add_for(table, rows, label, ["memory_ratio"; 2], ratio);
@@ -128,12 +128,12 @@ fn add_memory(table: &mut Table, rows: &Rows) {
     }
     for &label in &rows.labels {
         let each = |row: Row| row.bytes_per_node(label);
-        add_for(table, rows, label, ["bytes_per_node"; 2], each).shown(Shown::OnRequest);
+        add_for(table, rows, label, ["bytes_per_node"; 2], each).for_programs();
     }
 }
 
 /// Adds why a row lacks a figure, or is not to be trusted.
-fn with_remarks(mut table: Table, rows: &Rows) -> Figures {
+fn with_remarks(mut table: Builder<Row>, rows: &Rows) -> Table {
     let why = table.add("why", |row| reasons(row, rows));
     why.titled("note").unit(Unit::Remark);
     table.finish()

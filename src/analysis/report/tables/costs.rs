@@ -5,19 +5,17 @@ use crate::analysis::growth::claims::JudgedClaim;
 use crate::analysis::measure::record::{Checked, Label, Profile};
 use crate::analysis::report::rows::{Family, Rows};
 use crate::analysis::report::view::View;
-use crate::output::table::{Builder, Figures, Shown, Unit};
+use crate::output::table::{Builder, Table, Unit};
 use crate::system::counting::Line;
 
 /// A line or a function with less than this share of a command is not listed.
 const LEAST_SHARE: f64 = 0.01;
 
-pub fn costs(view: View) -> Figures {
-    let costs = view.costs();
+pub fn costs(view: &View) -> Table {
     let in_n_d_b = |cost: &Cost| Some(cost.found.as_ref().ok()?.bound.in_n_d_b());
-    let mut table = Builder::new(costs.iter().map(|(label, cost)| (label, cost)));
-    table.add("command", |(_, cost)| cost.resource.name());
-    table.add("storage", |(label, _)| &*label.0);
-    table.end_keys();
+    let mut table = Builder::new(view.costs());
+    table.key("command", |(_, cost)| cost.resource.name());
+    table.key("storage", |(label, _)| &*label.0);
     table.add("bound", |(_, cost)| bound(cost));
     let column = table.add("in_n_d_b", |(_, cost)| in_n_d_b(cost));
     column.titled("in n, d, b");
@@ -41,46 +39,42 @@ fn rivals(cost: &Cost) -> Option<String> {
 /// People see that column only if some program's answers were not right.
 fn with_checked<'a, T: Copy>(
     mut table: Builder<T>,
-    view: View,
+    view: &View,
     label: fn(T) -> &'a Label,
-) -> Figures {
-    let rows = view.first_rows([Family::Grid, Family::Inputs]);
+) -> Table {
+    let rows = view.rows(&[Family::Grid, Family::Inputs]);
     let is_wrong = |label: &&Label| rows.checked(label) > Some(Checked::Pass);
     let column = table.add("checked", |row| rows.checked(label(row)).map(Checked::name));
     column.for_people_if(rows.labels.iter().any(is_wrong));
     table.finish()
 }
 
-pub fn claims(view: View, claims: &[&JudgedClaim]) -> Figures {
+pub fn claims(view: &View, claims: &[&JudgedClaim]) -> Table {
     let mut table = Builder::new(claims.iter().copied());
-    table.add("command", |own| own.operation.name()).if_varied();
-    table.add("storage", |own| &*own.label.0).if_varied();
-    table.add("grid", |own| &*own.grid).if_varied();
-    let quantity = table.add("of", |own| own.quantity.name());
+    table.key("command", |own| own.operation.name()).if_varied();
+    table.key("storage", |own| &*own.label.0).if_varied();
+    table.key("grid", |own| &*own.grid).if_varied();
+    let quantity = table.key("of", |own| own.quantity.name());
     quantity.titled("quantity").if_varied();
-    table.end_keys();
     table.add("claim", |own| own.claim.read_as());
     let points = table.add("points", |own| own.cost.points.len());
-    points.shown(Shown::ToPrograms);
+    points.for_programs();
     table.add("verdict", |own| own.verdict.name());
     table.add("why", |own| &*own.reason).unit(Unit::Remark);
     let found = table.add("bound", |own| bound(&own.cost));
-    found.shown(Shown::ToPrograms);
+    found.for_programs();
     with_checked(table, view, |own| &own.label)
 }
 
 /// Each command's profile on its largest case, or that of all the inputs together.
 fn profiles<'a>(rows: &Rows<'a>) -> Vec<(&'a str, &'a Label, Profile)> {
     let mut profiles = Vec::new();
-    let commands = rows
-        .rows
-        .chunk_by(|a, b| a.subject().command() == b.subject().command());
-    for cases in commands {
+    for cases in (rows.rows).chunk_by(|a, b| a.subject().command() == b.subject().command()) {
         for &label in &rows.labels {
             let each = cases
                 .iter()
                 .filter_map(|row| row.case(label)?.program()?.profile.as_deref());
-            let profile = match rows.family {
+            let profile = match rows.family() {
                 Family::Inputs => Some(each.fold(Profile::default(), Profile::plus)),
                 _ => each.max_by_key(|own| own.work).cloned(),
             };
@@ -90,45 +84,29 @@ fn profiles<'a>(rows: &Rows<'a>) -> Vec<(&'a str, &'a Label, Profile)> {
     profiles
 }
 
-#[derive(Clone, Copy)]
-struct LineRow<'a> {
-    command: &'a str,
-    label: &'a Label,
-    profile: &'a Profile,
-    line: &'a Line,
-    work: u64,
-}
-
-pub fn profile(view: View) -> Figures {
+pub fn profile(view: &View) -> Table {
     let families = [Family::Grid, Family::Inputs];
-    let profiles = families.map(|family| profiles(&view.rows(family).on_fewest_threads()));
-    let mut rows = Vec::new();
-    for (command, label, profile) in profiles.iter().flatten() {
-        for (line, work) in profile.ranked() {
-            rows.push(LineRow {
-                command,
-                label,
-                profile,
-                line,
-                work,
-            });
-        }
+    let profiles = families.map(|family| profiles(&view.rows(&[family]).on_fewest_threads()));
+    let share = |profile: &Profile, work: u64| work as f64 / profile.work as f64;
+    let mut lines = Vec::new();
+    for of @ (.., profile) in profiles.iter().flatten() {
+        let ranked = profile.ranked().into_iter();
+        let large = ranked.filter(|(_, work)| share(profile, *work) >= LEAST_SHARE);
+        lines.extend(large.map(|(line, work)| (of, line, work)));
     }
-    let share = |row: LineRow| row.work as f64 / row.profile.work as f64;
-    let inclusive = |row: LineRow| {
-        let work = *row.profile.inclusive.get(&row.line.function)?;
-        Some(share(LineRow { work, ..row }))
-    };
     let place = |line: &Line| (line.number > 0).then(|| format!("{}:{}", line.file, line.number));
     let note = "A share includes library code, and an inclusive share also your other functions.";
-    let mut table = Builder::new(rows.into_iter().filter(|row| share(*row) >= LEAST_SHARE));
-    table.add("command", |row| row.command);
-    table.add("storage", |row| &*row.label.0);
-    table.add("function", |row| &*row.line.function);
-    table.add("line", |row| place(row.line));
-    table.end_keys();
-    table.add("instructions", |row| row.work).titled("work");
-    table.add("share", share).unit(Unit::Share).note(note);
-    table.add("inclusive_share", inclusive).unit(Unit::Share);
-    with_checked(table, view, |row| row.label)
+    let mut table = Builder::new(lines);
+    table.key("command", |((command, ..), ..)| *command);
+    table.key("storage", |((_, label, _), ..)| &*label.0);
+    table.key("function", |(_, line, _)| &*line.function);
+    table.key("line", |(_, line, _)| place(line));
+    table.add("instructions", |(.., work)| work).titled("work");
+    let own = table.add("share", |((.., profile), _, work)| share(profile, work));
+    own.unit(Unit::Share).note(note);
+    let inclusive = table.add("inclusive_share", |((.., profile), line, _)| {
+        Some(share(profile, *profile.inclusive.get(&line.function)?))
+    });
+    inclusive.unit(Unit::Share);
+    with_checked(table, view, |((_, label, _), ..)| label)
 }

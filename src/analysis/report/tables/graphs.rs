@@ -5,9 +5,9 @@ use super::{estimate_cell, games};
 use crate::analysis::measure::record::{Operation, Subject, Workload};
 use crate::analysis::report::rows::{Family, Row, Rows, quotient};
 use crate::analysis::report::view::View;
-use crate::output::table::{Figures, Unit};
+use crate::output::table::{Table, Unit};
 
-pub fn growth(rows: &Rows) -> Figures {
+pub fn growth(rows: &Rows) -> Table {
     let branching = |row: Row| row.cases.iter().find_map(|(_, case)| case.branching);
     let leaves = |row: Row| Some(branching(row)?.powf(row.trial()?.d as f64));
     let links = |row: Row| quotient(Some(row.size()?.links as f64), nodes(row));
@@ -26,7 +26,7 @@ fn nodes(row: Row) -> Option<f64> {
 }
 
 /// From `bench` if it built graphs both ways, and otherwise from sweeps.
-pub fn merging(view: View) -> Figures {
+pub fn merging(view: &View) -> Table {
     let merged = |row: Row| {
         let mut trial = row.trial()?;
         let is_plain = trial.operation == Operation::CreateGraph && !trial.flags.merged;
@@ -38,8 +38,11 @@ pub fn merging(view: View) -> Figures {
         let (workload, cases) = view.report.run.workloads.get_key_value(&twin)?;
         is_plain.then_some(Row { workload, cases })
     };
-    let rows = view.rows(Family::Grid).only(|row| merged(row).is_some());
-    if rows.is_empty() && view.selection.has_command("sweep") && !view.selection.asks_for_trials() {
+    let rows = view.rows(&[Family::Grid]).only(|row| merged(row).is_some());
+    if rows.rows.is_empty()
+        && view.selection.has_command("sweep")
+        && !view.selection.asks_for_trials()
+    {
         return games::merging(view);
     }
     let mut table = named(&rows);

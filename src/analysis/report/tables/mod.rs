@@ -16,21 +16,21 @@ use super::request::TableName;
 use super::rows::Family::{Commands, Games, Grid, Inputs};
 use super::view::View;
 use crate::analysis::measure::record::{Estimate, Measurement};
-use crate::output::table::{Figures, Value};
+use crate::output::table::{Table, Value};
 
 /// The table, which may have no rows.
-pub fn table(name: TableName, view: View) -> Figures {
+pub fn table(name: TableName, view: &View) -> Table {
     match name {
-        TableName::Comparison => comparison(&view.first_rows([Grid, Games, Inputs, Commands])),
+        TableName::Comparison => comparison(&view.rows(&[Grid, Games, Inputs, Commands])),
         TableName::Summary => summary::summary(view),
         // An input's commands would count twice, and a grid is no part of the inputs.
-        TableName::Totals => summary::totals(&view.first_rows([Inputs, Commands, Grid, Games])),
-        TableName::Inputs => comparison(&view.rows(Inputs).slowest_first()),
+        TableName::Totals => summary::totals(&view.rows(&[Inputs, Commands, Grid, Games])),
+        TableName::Inputs => comparison(&view.rows(&[Inputs]).slowest_first()),
         TableName::Commands => comparison::commands(view),
         TableName::Costs => costs::costs(view),
         TableName::Profile => costs::profile(view),
         TableName::Claims => claims(view, &view.claims()),
-        TableName::Growth => graphs::growth(&view.rows(Grid).on_fewest_threads()),
+        TableName::Growth => graphs::growth(&view.rows(&[Grid]).on_fewest_threads()),
         TableName::Merging => graphs::merging(view),
         TableName::Threads => summary::threads(view),
         TableName::Sweeps => sweeps(&view.swept()),
@@ -40,21 +40,19 @@ pub fn table(name: TableName, view: View) -> Figures {
 
 /// One sample gives no interval.
 fn estimate_cell(estimate: Option<Estimate>) -> Value {
-    let cell = |own: Estimate| Value::Estimate {
-        value: own.value,
-        low: if own.samples > 1 {
-            own.low()
+    estimate.map_or(Value::Empty, |own| {
+        let interval = if own.samples > 1 {
+            own
         } else {
-            own.value
-        },
-        high: if own.samples > 1 {
-            own.high()
-        } else {
-            own.value
-        },
-        noisy: own.is_noisy(),
-    };
-    estimate.map_or(Value::Empty, cell)
+            own.over_itself().times(own.value)
+        };
+        Value::Estimate {
+            value: own.value,
+            low: interval.low(),
+            high: interval.high(),
+            noisy: own.is_noisy(),
+        }
+    })
 }
 
 /// The case's time, or else its status.

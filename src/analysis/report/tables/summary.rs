@@ -1,86 +1,68 @@
 //! The tables whose columns never change: a row for each case, or for each storage or program.
 
 use super::{estimate_cell, time_cell};
-use crate::analysis::measure::record::{Checked, Counter, Estimate, Label, Measurement, Workload};
-use crate::analysis::report::rows::{Family, Row, Rows, quotient, total_speed_up, total_time};
+use crate::analysis::measure::record::{Checked, Counter, Estimate, Workload};
+use crate::analysis::report::rows::{
+    Case, Family, Row, Rows, quotient, total_speed_up, total_time,
+};
 use crate::analysis::report::view::View;
-use crate::output::table::{Builder, Figures, Shown, Unit, grouped};
+use crate::output::table::{Builder, Table, Unit, grouped};
 
-#[derive(Clone, Copy)]
-struct Case<'a> {
-    row: Row<'a>,
-    label: &'a Label,
-    measured: &'a Measurement,
-    /// Over the baseline.
-    speed_up: Option<Estimate>,
-}
-
-fn cases(view: View<'_>) -> Vec<Case<'_>> {
-    let mut cases = Vec::new();
-    for family in [
+fn families<'a>(view: &'a View) -> [Rows<'a>; 4] {
+    let all = [
         Family::Grid,
         Family::Inputs,
         Family::Commands,
         Family::Games,
-    ] {
-        let rows = view.rows(family);
-        for row in rows.iter() {
-            for &label in &rows.labels {
-                cases.extend(row.case(label).map(|measured| Case {
-                    row,
-                    label,
-                    measured,
-                    speed_up: rows.baseline().and_then(|own| row.speed_up(label, own)),
-                }));
-            }
-        }
-    }
-    cases
+    ];
+    all.map(|family| view.rows(&[family]))
 }
 
-fn add_times(table: &mut Builder<Case>) {
+fn add_times<'a>(table: &mut Builder<Case<'a>>, speed_up: impl Fn(Case<'a>) -> Option<Estimate>) {
     let time = |case: Case| time_cell(Some(case.measured));
     table.add("median_ns", time).titled("time");
     table.add_interval("", &["low_ns", "high_ns"]);
-    let speed_up = |case: Case| estimate_cell(case.speed_up);
-    table.add("speedup", speed_up).unit(Unit::Factor);
+    let ratio = |case| estimate_cell(speed_up(case));
+    table.add("speedup", ratio).unit(Unit::Factor);
     table.add_interval("speedup_", &["low", "high"]);
-    let noisy = |case: Case| is_noisy(case.measured.time(), &[case.speed_up]);
-    table.add("noisy", noisy).shown(Shown::ToPrograms);
+    let noisy = |case: Case<'a>| is_noisy(case.measured.time(), &[speed_up(case)]);
+    table.add("noisy", noisy).for_programs();
 }
 
 fn is_noisy(time: Option<Estimate>, ratios: &[Option<Estimate>]) -> Option<bool> {
     Some(time?.is_noisy() || ratios.iter().flatten().any(|ratio| ratio.is_noisy()))
 }
 
-pub fn summary(view: View) -> Figures {
-    let cases = cases(view);
+pub fn summary(view: &View) -> Table {
+    let families = families(view);
+    let cases = Vec::from_iter(families.iter().flat_map(Rows::cases));
     let is_merged = |case: Case| Some(case.row.subject().flags()?.merged);
     let has_merged = cases.iter().any(|case| is_merged(*case) == Some(true));
     let mut table = Builder::new(cases);
     table
-        .add("command", |case| case.row.subject().command())
+        .key("command", |case| case.row.subject().command())
         .if_varied();
-    table.add("storage", |case| &*case.label.0);
-    table.add("n", |case| Some(case.row.trial()?.n));
-    table.add("d", |case| Some(case.row.trial()?.d));
-    table.add("merged", is_merged).for_people_if(has_merged);
-    table.add("tokens", |case| case.row.subject().flags()?.tokens);
-    let input = table.add("input", |case| Some(&*case.row.subject().input()?.path));
+    table.key("storage", |case| &*case.label.0);
+    table.key("n", |case| Some(case.row.trial()?.n));
+    table.key("d", |case| Some(case.row.trial()?.d));
+    table.key("merged", is_merged).for_people_if(has_merged);
+    table.key("tokens", |case| case.row.subject().flags()?.tokens);
+    let input = table.key("input", |case| Some(&*case.row.subject().input()?.path));
     input.unit(Unit::Path);
-    table.add("line", |case| Some(case.row.subject().step()?.line));
-    table.add("board", |case| Some(&*case.row.subject().game()?.board));
-    table.add("threads", |case| case.row.workload.threads);
-    table.end_keys();
+    table.key("line", |case| Some(case.row.subject().step()?.line));
+    table.key("board", |case| Some(&*case.row.subject().game()?.board));
+    table.key("threads", |case| case.row.workload.threads);
     let samples = |case: Case| case.measured.samples.len();
-    table.add("samples", samples).shown(Shown::ToPrograms);
+    table.add("samples", samples).for_programs();
     table.add("nodes", |case| Some(case.measured.after?.nodes));
     table.add("links", |case| Some(case.measured.after?.links));
     let held = |Case { measured, .. }| measured.counter(Counter::HeapBytes).or(measured.memory());
-    table.add("heap_bytes", held).shown(Shown::ToPrograms);
-    add_times(&mut table);
+    table.add("heap_bytes", held).for_programs();
+    add_times(&mut table, |Case { row, label, .. }| {
+        row.speed_up(label, families[row.family() as usize].baseline()?)
+    });
     let status = |case: Case| case.measured.status.name();
-    table.add("status", status).shown(Shown::ToPrograms);
+    table.add("status", status).for_programs();
     table.add("checked", |case| {
         Some(case.measured.program()?.checked?.name())
     });
@@ -88,16 +70,16 @@ pub fn summary(view: View) -> Figures {
     let memory = |case: Case| case.row.memory(case.label);
     table.add("peak_heap_bytes", memory).titled("memory");
     let work = |case: Case| Some(case.measured.work()?.amount);
-    table.add("work", work).shown(Shown::ToPrograms);
+    table.add("work", work).for_programs();
     let unit = |case: Case| Some(case.measured.work()?.unit.to_string());
-    table.add("work_unit", unit).shown(Shown::ToPrograms);
+    table.add("work_unit", unit).for_programs();
     let why = table.add("why", |case| case.measured.reason.as_deref());
     why.titled("note").unit(Unit::Remark);
     table.finish()
 }
 
 /// Each case on each number of threads, against the same on the fewest.
-pub fn threads(view: View) -> Figures {
+pub fn threads(view: &View) -> Table {
     let alone = |case: Case| Workload {
         threads: None,
         ..case.row.workload.clone()
@@ -113,20 +95,16 @@ pub fn threads(view: View) -> Figures {
     };
     let efficiency = |case: Case| {
         let ideal = case.row.workload.threads? as f64 / fewest(case)?.workload.threads? as f64;
-        quotient(Some(case.speed_up?.value), Some(ideal))
+        quotient(Some(speed_up(case)?.value), Some(ideal))
     };
-    let mut cases = cases(view);
+    let mut cases = Vec::from_iter(families(view).iter().flat_map(Rows::cases));
     cases.retain(|case| case.row.workload.threads.is_some());
     cases.sort_by_cached_key(|case| (alone(*case), case.label));
-    for case in &mut cases {
-        case.speed_up = speed_up(*case);
-    }
     let mut table = Builder::new(cases);
-    table.add("case", |case| alone(case).to_string());
-    table.add("storage", |case| &*case.label.0);
-    table.add("threads", |case| case.row.workload.threads);
-    table.end_keys();
-    add_times(&mut table);
+    table.key("case", |case| alone(case).to_string());
+    table.key("storage", |case| &*case.label.0);
+    table.key("threads", |case| case.row.workload.threads);
+    add_times(&mut table, speed_up);
     let note = "The speedup is over the fewest threads; the efficiency is its share of the ideal.";
     let column = table.add("efficiency", efficiency);
     column.unit(Unit::Share).note(note);
@@ -134,7 +112,7 @@ pub fn threads(view: View) -> Figures {
 }
 
 /// Each storage or program over the cases that all finished.
-pub fn totals(rows: &Rows) -> Figures {
+pub fn totals(rows: &Rows) -> Table {
     let shared = rows.shared();
     let left_out = rows.rows.len() - shared.len();
     let time = |label| total_time(&shared, label);
@@ -151,7 +129,7 @@ pub fn totals(rows: &Rows) -> Figures {
     };
     let noisy = |label| is_noisy(time(label), &[overall(label), mean(label)]);
     let mut table = Builder::new(rows.labels.iter().copied());
-    table.add("storage", |label| &*label.0);
+    table.key("storage", |label| &*label.0);
     table.add("cases", |_| shared.len());
     let column = table.add("left_out", |_| left_out);
     column
@@ -165,19 +143,19 @@ pub fn totals(rows: &Rows) -> Figures {
     table.add_interval("speedup_", &["low", "high"]);
     table.add("peak_heap_bytes", memory).titled("most memory");
     let low = |label| time(label).map(Estimate::low);
-    table.add("total_low_ns", low).shown(Shown::ToPrograms);
+    table.add("total_low_ns", low).for_programs();
     let high = |label| time(label).map(Estimate::high);
-    table.add("total_high_ns", high).shown(Shown::ToPrograms);
-    table.add("noisy", noisy).shown(Shown::ToPrograms);
+    table.add("total_high_ns", high).for_programs();
+    table.add("noisy", noisy).for_programs();
     table.add("checked", |label| rows.checked(label).map(Checked::name));
-    let over = |_| rows.family.to_string();
-    table.add("over", over).shown(Shown::ToPrograms);
+    let over = |_| rows.family().to_string();
+    table.add("over", over).for_programs();
     let column = table.add("total_speedup", |label| estimate_cell(overall(label)));
     column.unit(Unit::Factor);
     table.add_interval("total_speedup_", &["low", "high"]);
-    let mut figures = table.finish();
-    figures.notes.extend(sampling(rows));
-    figures
+    let mut table = table.finish();
+    table.notes.extend(sampling(rows));
+    table
 }
 
 /// Says so if the rows are a sample of the inputs.
@@ -185,7 +163,7 @@ fn sampling(rows: &Rows) -> Option<String> {
     let weights = Vec::from_iter(rows.iter().map(Row::weight).filter(|own| *own > 1.0));
     let count = weights.len();
     let all = grouped(weights.iter().sum::<f64>().round() as u64);
-    let family = rows.family;
+    let family = rows.family();
     (count > 0).then(|| {
         format!(
             "The totals are estimates: {count} sampled {family} are weighted to stand for {all}."

@@ -52,7 +52,7 @@ pub fn gradebook(rubric: &Rubric, class: &[Graded]) -> Table {
 /// A column that would be empty is not added.
 fn add_column(table: &mut Table, name: &str, class: &[Graded], cell: fn(&Graded) -> Value) {
     if class.iter().any(|graded| cell(graded) != Value::Empty) {
-        table.columns.push(name.to_owned());
+        table.columns.push(name.to_owned().into());
         for (row, graded) in table.rows.iter_mut().zip(class) {
             row.push(cell(graded));
         }

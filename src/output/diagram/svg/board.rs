@@ -2,16 +2,13 @@
 
 use super::at;
 use crate::game::Square;
-use crate::output::diagram::layout::Point;
+use crate::output::Point;
 use crate::output::diagram::{Figure, Mark};
 
-/// Draws `figure` with its top left at `corner` and squares of the side `cell`.
-pub fn board(figure: &Figure, corner: Point, cell: f64) -> String {
+/// Draws `figure` from its top left corner, with squares of the side `cell`.
+pub fn board(figure: &Figure, (left, top): Point, cell: f64) -> String {
     let (rows, cols) = (figure.grid.rows(), figure.grid.cols());
-    let point = |row: f64, col: f64| Point {
-        x: corner.x + col * cell,
-        y: corner.y + row * cell,
-    };
+    let point = |row: f64, col: f64| (left + col * cell, top + row * cell);
     let centre = |square: Square| point(square.row as f64 + 0.5, square.col as f64 + 0.5);
 
     let across =
@@ -32,14 +29,11 @@ pub fn board(figure: &Figure, corner: Point, cell: f64) -> String {
     svg + "</g>\n"
 }
 
-fn mark(mark: Mark, Point { x, y }: Point, cell: f64) -> String {
+fn mark(mark: Mark, (x, y): Point, cell: f64) -> String {
     match mark {
         Mark::Cross => {
             let size = 0.48 * cell;
-            let start = at(Point {
-                x: x - size / 2.0,
-                y: y - size / 2.0,
-            });
+            let start = at((x - size / 2.0, y - size / 2.0));
             format!(
                 "<path class=\"x\" d=\"M{start}l{size:.1} {size:.1}m0 -{size:.1}l-{size:.1} {size:.1}\"/>\n"
             )
@@ -54,21 +48,15 @@ fn mark(mark: Mark, Point { x, y }: Point, cell: f64) -> String {
 }
 
 /// A stroke that runs a little past the middle of both end squares. A line of one gets a level one.
-fn strike(from: Point, to: Point, cell: f64) -> String {
+fn strike((x0, y0): Point, (x1, y1): Point, cell: f64) -> String {
     let overshoot = |from: f64, to: f64| 0.4 * (to - from).clamp(-cell, cell);
-    let dy = overshoot(from.y, to.y);
+    let dy = overshoot(y0, y1);
     let dx = if dy == 0.0 {
         0.4 * cell
     } else {
-        overshoot(from.x, to.x)
+        overshoot(x0, x1)
     };
-    let start = at(Point {
-        x: from.x - dx,
-        y: from.y - dy,
-    });
-    let end = at(Point {
-        x: to.x + dx,
-        y: to.y + dy,
-    });
+    let start = at((x0 - dx, y0 - dy));
+    let end = at((x1 + dx, y1 + dy));
     format!("<path class=\"strike\" d=\"M{start}L{end}\"/>\n")
 }

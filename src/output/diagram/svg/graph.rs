@@ -3,9 +3,10 @@
 use super::board::board;
 use super::{at, page, text, text_width};
 use crate::engine::graph::SnapshotNode;
-use crate::output::diagram::counted;
+use crate::output::Point;
 use crate::output::diagram::excerpt::Excerpt;
-use crate::output::diagram::layout::{Layout, Point, Size};
+use crate::output::diagram::layout::{Layout, Size};
+use crate::output::units::counted;
 
 /// The width of the column of row labels.
 const LABELS: f64 = 76.0;
@@ -77,21 +78,15 @@ fn row_labels(excerpt: &Excerpt, layout: &Layout, height: f64) -> String {
     let mut svg = String::new();
     let mut first = 0;
     for row in excerpt.rows() {
-        let y = layout.corners[first].y + height / 2.0;
+        let (_, top) = layout.corners[first];
+        let y = top + height / 2.0;
         let distance = match row[0].distance {
             0 => "current".into(),
             moves => counted(moves, "move"),
         };
-        svg += &text("row", Point { x: 0.0, y }, &distance);
+        svg += &text("row", (0.0, y), &distance);
         if let Some(open) = row.iter().find(|node| node.outcome.is_none()) {
-            svg += &text(
-                "small",
-                Point {
-                    x: 0.0,
-                    y: y + 14.0,
-                },
-                &format!("{} to move", open.turn),
-            );
+            svg += &text("small", (0.0, y + 14.0), &format!("{} to move", open.turn));
         }
         first += row.len();
     }
@@ -128,44 +123,20 @@ impl Card {
         Self { size, cell }
     }
 
-    fn draw(&self, excerpt: &Excerpt, node: &SnapshotNode, Point { x, y }: Point) -> String {
+    fn draw(&self, excerpt: &Excerpt, node: &SnapshotNode, (x, y): Point) -> String {
         let Size { width, height } = self.size;
         let mut svg = format!(
             "<rect class=\"card\" x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" rx=\"5\"/>\n"
         );
         let baseline = y + HEADER - 5.0;
-        svg += &text(
-            "id",
-            Point {
-                x: x + PADDING,
-                y: baseline,
-            },
-            &node.id.to_string(),
-        );
+        svg += &text("id", (x + PADDING, baseline), &node.id.to_string());
         if let Some(outcome) = node.outcome {
-            svg += &text(
-                "result",
-                Point {
-                    x: x + width - PADDING,
-                    y: baseline,
-                },
-                outcome.words(),
-            );
+            svg += &text("result", (x + width - PADDING, baseline), outcome.words());
         }
         let left = x + (width - node.grid.cols() as f64 * self.cell) / 2.0;
-        svg += &board(
-            &excerpt.figure(node),
-            Point {
-                x: left,
-                y: y + HEADER,
-            },
-            self.cell,
-        );
+        svg += &board(&excerpt.figure(node), (left, y + HEADER), self.cell);
         if excerpt.goes_on(node) {
-            let start = at(Point {
-                x: x + width / 2.0,
-                y: y + height + 7.0,
-            });
+            let start = at((x + width / 2.0, y + height + 7.0));
             svg += &format!("<path class=\"more\" d=\"M{start}v13\"/>\n");
         }
         svg
@@ -184,23 +155,14 @@ fn arrow(pieces: &[[Point; 2]], back: bool) -> String {
         ("", ARROWHEAD)
     };
     let mut path = String::new();
-    for &[from, to] in pieces.iter().rev() {
-        let (command, y) = if path.is_empty() {
-            ('M', to.y - head)
-        } else {
-            ('L', to.y)
+    for &[(x0, y0), (x1, end)] in pieces.iter().rev() {
+        let (command, y1) = match path.is_empty() {
+            true => ('M', end - head),
+            false => ('L', end),
         };
-        let bend = 0.4 * (y - from.y);
-        path += &format!(
-            "{command}{}C{} {} {}",
-            at(Point { y, ..to }),
-            at(Point { y: y - bend, ..to }),
-            at(Point {
-                y: from.y + bend,
-                ..from
-            }),
-            at(from),
-        );
+        let bend = 0.4 * (y1 - y0);
+        let curve = [(x1, y1 - bend), (x0, y0 + bend), (x0, y0)].map(at);
+        path += &format!("{command}{}C{}", at((x1, y1)), curve.join(" "));
     }
     format!(
         "<path class=\"link{kind}\" d=\"{path}\"/>\n<path class=\"head{kind}\" d=\"M{}l-3 {}h6z\"/>\n",

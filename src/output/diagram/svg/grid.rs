@@ -2,7 +2,7 @@
 
 use super::board::board;
 use super::{page, text, text_width};
-use crate::output::diagram::layout::{Point, Size};
+use crate::output::diagram::layout::Size;
 use crate::output::diagram::window::Window;
 
 /// The height of the strip that holds the column numbers.
@@ -17,17 +17,10 @@ pub fn grid(window: &Window) -> String {
     let mut body = format!(
         "<rect class=\"card\" x=\"{left}\" y=\"{NUMBERS}\" width=\"{width}\" height=\"{height}\"/>\n"
     );
-    body += &board(
-        &window.figure(),
-        Point {
-            x: left,
-            y: NUMBERS,
-        },
-        cell,
-    );
+    body += &board(&window.figure(), (left, NUMBERS), cell);
     for (place, row) in window.rows.clone().enumerate() {
         let y = NUMBERS + (place as f64 + 0.5) * cell + 4.0;
-        body += &text("small end", Point { x: left - 6.0, y }, &row.to_string());
+        body += &text("small end", (left - 6.0, y), &row.to_string());
     }
     let every = if text_width(&window.cols.end.to_string()) > cell {
         2
@@ -36,14 +29,7 @@ pub fn grid(window: &Window) -> String {
     };
     for (place, col) in window.cols.clone().enumerate().step_by(every) {
         let x = left + (place as f64 + 0.5) * cell;
-        body += &text(
-            "small middle",
-            Point {
-                x,
-                y: NUMBERS - 6.0,
-            },
-            &col.to_string(),
-        );
+        body += &text("small middle", (x, NUMBERS - 6.0), &col.to_string());
     }
     let notes = Vec::from_iter(window.cut_label().map(|label| ("cut", label)));
     page(

@@ -7,7 +7,8 @@ mod grid;
 pub use graph::graph;
 pub use grid::grid;
 
-use super::layout::{Point, Size};
+use super::layout::Size;
+use crate::output::Point;
 
 const STYLE: &str = include_str!("style.css");
 const MARGIN: f64 = 16.0;
@@ -18,26 +19,12 @@ const LETTER_WIDTH: f64 = 7.0;
 /// A whole file: `body`, which starts at (0, 0), under a title and some notes, each with its class.
 /// No text in a picture comes from the input, so none needs escaping.
 fn page(title: &str, notes: &[(&str, String)], body: &str, size: Size) -> String {
-    let mut heading = text(
-        "title",
-        Point {
-            x: MARGIN,
-            y: MARGIN + 10.0,
-        },
-        title,
-    );
+    let mut heading = text("title", (MARGIN, MARGIN + 10.0), title);
     let mut inner_width = size.width.max(1.15 * text_width(title));
     let mut baseline = MARGIN + 10.0;
     for (class, note) in notes {
         baseline += LINE_HEIGHT;
-        heading += &text(
-            class,
-            Point {
-                x: MARGIN,
-                y: baseline,
-            },
-            note,
-        );
+        heading += &text(class, (MARGIN, baseline), note);
         inner_width = inner_width.max(text_width(note));
     }
     let left = (MARGIN + (inner_width - size.width) / 2.0).round();
@@ -59,7 +46,7 @@ fn page(title: &str, notes: &[(&str, String)], body: &str, size: Size) -> String
     )
 }
 
-fn text(class: &str, Point { x, y }: Point, words: &str) -> String {
+fn text(class: &str, (x, y): Point, words: &str) -> String {
     format!("<text class=\"{class}\" x=\"{x}\" y=\"{y}\">{words}</text>\n")
 }
 
@@ -68,6 +55,6 @@ fn text_width(words: &str) -> f64 {
 }
 
 /// A point as a path takes it.
-fn at(Point { x, y }: Point) -> String {
+fn at((x, y): Point) -> String {
     format!("{x:.1} {y:.1}")
 }

@@ -7,10 +7,9 @@ mod escape;
 mod width;
 
 pub use escape::latex_safe;
-use width::width;
-pub use width::wrapped;
+pub use width::{width, wrapped};
 
-use super::Table;
+use super::{Table, Value};
 
 /// In points: the width of the text, and the indent of a paragraph.
 const PAGE: f64 = 345.0;
@@ -25,41 +24,30 @@ const NARROWEST_TEXT: f64 = 70.0;
 /// A page holds 45 lines, of which a title and the notes need some.
 const MOST_LINES: usize = 36;
 
-/// What a table's cells do not tell.
-#[derive(Default)]
-pub struct Layout {
-    /// So many of the first columns name a row, and are repeated where the table continues.
-    pub keys: usize,
-    /// The columns that belong with the one before them.
-    pub joined: Vec<usize>,
-    pub notes: Vec<String>,
-}
-
-struct Column {
-    heading: String,
+struct Column<'a> {
+    kind: &'a super::Column,
     cells: Vec<String>,
     is_numeric: bool,
     /// What it takes with its heading wrapped and its cells whole.
     width: f64,
 }
 
-impl Column {
-    fn all(table: &Table) -> Vec<Column> {
-        let column = |(at, heading): (usize, &String)| {
-            let cells: Vec<String> = (table.rows.iter())
-                .map(|row| row.get(at).map(|cell| cell.readable()).unwrap_or_default())
-                .collect();
-            let words = heading.split_inclusive([' ', '_']).map(str::trim_end);
+impl Column<'_> {
+    fn all(table: &Table) -> Vec<Column<'_>> {
+        let column = |at: usize| {
+            let kind = &table.columns[at];
+            let cells = Vec::from_iter(table.cells(at).map(Value::readable));
+            let words = kind.heading.split_inclusive([' ', '_']).map(str::trim_end);
             let of_heading = words.map(width).fold(0.0, f64::max).min(NARROWEST_TEXT);
             let of_cells = cells.iter().map(|cell| width(cell)).fold(0.0, f64::max);
             Column {
-                heading: heading.clone(),
+                kind,
                 cells,
                 is_numeric: table.holds_numbers(at),
                 width: of_heading.max(of_cells),
             }
         };
-        table.columns.iter().enumerate().map(column).collect()
+        (0..table.columns.len()).map(column).collect()
     }
 
     /// Its width when text is wrapped at `limit`. Only a number of dozens of digits is wrapped.
@@ -79,10 +67,10 @@ pub fn fits(table: &Table) -> bool {
     is_within_page(&Vec::from_iter(&Column::all(table)), 1.0, PAGE)
 }
 
-pub fn render(table: &Table, layout: &Layout) -> String {
+pub fn render(table: &Table) -> String {
     let columns = Column::all(table);
     let all = Vec::from_iter(&columns);
-    let unwrapped = |column: &Column| column.width.max(width(&column.heading));
+    let unwrapped = |column: &Column| column.width.max(width(&column.kind.heading));
     let widths: Vec<f64> = columns.iter().map(unwrapped).collect();
     let is_narrow = widths.iter().map(|width| width + WIDE_GAP).sum::<f64>() <= PAGE - INDENT;
     let (font, tabulars) = if is_narrow {
@@ -90,11 +78,11 @@ pub fn render(table: &Table, layout: &Layout) -> String {
     } else if is_within_page(&all, 1.0, PAGE) {
         ("", fitted(&all, 1.0))
     } else {
-        let parts = split(&columns, layout);
+        let parts = split(&all);
         let tabulars = parts.iter().flat_map(|part| fitted(part, SMALL));
         (r"\footnotesize", tabulars.collect())
     };
-    if is_narrow && tabulars.len() == 1 && layout.notes.is_empty() {
+    if is_narrow && tabulars.len() == 1 && table.notes.is_empty() {
         return tabulars.concat();
     }
     let mut text = format!(r"{{\setlength{{\parindent}}{{0pt}}{font}");
@@ -102,8 +90,8 @@ pub fn render(table: &Table, layout: &Layout) -> String {
         text += &format!(r"\setlength{{\tabcolsep}}{{{}pt}}", GAP / 2.0);
     }
     text += &format!("%\n{}", tabulars.join("\\par\\medskip\n"));
-    if !layout.notes.is_empty() {
-        let note = layout.notes.join(" ");
+    if !table.notes.is_empty() {
+        let note = table.notes.join(" ");
         // TeX cannot break a long path by itself.
         let words = note.split(' ').flat_map(|word| wrapped(word, PAGE));
         let note = latex_safe(&Vec::from_iter(words).join(" "));
@@ -112,27 +100,28 @@ pub fn render(table: &Table, layout: &Layout) -> String {
     text + "\\par}\n"
 }
 
-/// The columns in as few parts as fit the page, each of which starts with the keys.
-fn split<'a>(columns: &'a [Column], layout: &Layout) -> Vec<Vec<&'a Column>> {
-    let fits = |part: &[&Column]| is_within_page(part, SMALL, NARROWEST_TEXT);
-    let mut keys = Vec::from_iter(columns.iter().take(layout.keys.max(1)));
-    let leaves_room = |keys: &[&Column], other| fits(&[keys, &[other]].concat());
-    while !keys.is_empty() && !columns.iter().all(|other| leaves_room(&keys, other)) {
-        keys.pop();
+/// The columns in as few parts as fit the page. Each part starts with the keys, or without keys with
+/// the first column, and a group stays in one part if it can.
+fn split<'a>(columns: &[&'a Column<'a>]) -> Vec<Vec<&'a Column<'a>>> {
+    let fits = |part: &[&Column], more: &[&Column]| {
+        is_within_page(&[part, more].concat(), SMALL, NARROWEST_TEXT)
+    };
+    let count = columns.iter().take_while(|own| own.kind.is_key).count();
+    let mut keys = &columns[..count.max(1)];
+    while !keys.is_empty() && !columns.iter().all(|other| fits(keys, &[other])) {
+        keys = &keys[..keys.len() - 1];
     }
+    let are_joined =
+        |a: &&Column, b: &&Column| a.kind.group.is_some() && a.kind.group == b.kind.group;
     let mut parts = Vec::new();
-    let mut part = keys.clone();
-    for (at, column) in columns.iter().enumerate().skip(keys.len()) {
-        let followers = (at + 1..).take_while(|next| layout.joined.contains(next));
-        let count = match layout.joined.contains(&at) {
-            true => 1,
-            false => 1 + followers.count(),
-        };
-        let group = Vec::from_iter(&columns[at..at + count]);
-        if part.len() > keys.len() && !fits(&[&part[..], &group].concat()) {
-            parts.push(std::mem::replace(&mut part, keys.clone()));
+    let mut part = keys.to_vec();
+    for group in columns[keys.len()..].chunk_by(are_joined) {
+        for piece in group.chunks(if fits(keys, group) { group.len() } else { 1 }) {
+            if part.len() > keys.len() && !fits(&part, piece) {
+                parts.push(std::mem::replace(&mut part, keys.to_vec()));
+            }
+            part.extend(piece);
         }
-        part.push(column);
     }
     parts.push(part);
     parts
@@ -150,7 +139,7 @@ fn fitted(columns: &[&Column], scale: f64) -> Vec<String> {
 
 /// A `tabular` for each page. `margin` stands at both ends of its list of columns.
 fn tabulars(columns: &[&Column], widths: &[f64], margin: &str) -> Vec<String> {
-    let heading = lines(columns.iter().map(|column| &column.heading), widths, true);
+    let heading = lines(columns.iter().map(|own| &own.kind.heading), widths, true);
     let mut pages = Vec::new();
     let mut page = Vec::new();
     for row in 0..columns.first().map_or(0, |column| column.cells.len()) {
@@ -199,7 +188,6 @@ fn lines<'a>(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::output::table::Value;
 
     #[test]
     fn a_table_that_cannot_fit_continues_with_its_keys_and_loses_no_cell() {
@@ -209,7 +197,7 @@ mod tests {
                 (0..14).map(|at| Value::from(1_000_000 + 100 * row + at)),
             ));
         }
-        let latex = render(&table, &Layout::default());
+        let latex = render(&table);
         assert_eq!(latex.matches(r"\begin{tabular}").count(), 4);
         for row in &table.rows {
             assert_eq!(latex.matches(&row[0].readable()).count(), 2);
