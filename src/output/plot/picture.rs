@@ -134,7 +134,7 @@ impl<'a> Picture<'a> {
             }
         }
         picture.labels(plot);
-        picture.notes(&plot.notes);
+        picture.notes(plot);
         picture
     }
 
@@ -189,7 +189,7 @@ impl<'a> Picture<'a> {
             self.shapes.push((Ink::Faint, dashes));
             let y = top + LINE * font * (0.5 + (number % 4) as f64);
             let text = self.paper.shortened(text, WIDEST_TICK * font);
-            self.text(Ink::Text, (x - 4.0, y), Anchor::End, text);
+            self.text(Ink::Text, (x + 4.0, y), Anchor::Start, text);
         }
     }
 
@@ -280,7 +280,11 @@ impl<'a> Picture<'a> {
             .unwrap_or((end.0 + GAP, end.1))
     }
 
-    fn notes(&mut self, notes: &[String]) {
+    fn notes(&mut self, plot: &Plot) {
+        let mut notes = plot.notes.clone();
+        if plot.dots().any(|dot| dot.noisy) {
+            notes.push("A hollow point is noisy.".into());
+        }
         // `wrapped` measures letters of 10 points, and those of a browser are a little wider.
         let lines = wrapped(&notes.join(" "), 8.8 * self.paper.width / self.paper.font);
         for text in lines.into_iter().filter(|text| !text.is_empty()) {

@@ -102,9 +102,6 @@ pub fn against_nodes<'a>(
         plot.notes.push("Each line is the fitted bound.".into());
     }
     plot.notes.extend(not_drawn("case", &left_out));
-    if plot.dots().any(|dot| dot.noisy) {
-        plot.notes.push("A hollow point is noisy.".into());
-    }
     Some(plot)
 }
 
