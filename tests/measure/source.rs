@@ -127,3 +127,15 @@ fn source_is_checked_and_too_few_cases_are_no_success() {
             .contains(&"blocks".into())
     );
 }
+
+#[test]
+#[ignore = "needs a C++ compiler"]
+fn the_only_command_of_an_input_has_its_work() {
+    let scratch = Scratch::new();
+    scratch
+        .write("p/main.cpp", READS_ALL_FIRST)
+        .write("a.txt", "create_graph 2\n");
+    let rows = scratch.csv("bench a.txt --per-command --program p --samples 1");
+    assert_eq!(rows.column("command"), ["create_graph"]);
+    assert!(rows.number("blocks") > 200.0);
+}
