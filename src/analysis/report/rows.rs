@@ -8,7 +8,7 @@ use crate::analysis::measure::record::{
 };
 
 /// The kinds of workload. No total or plot mixes two of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Family {
     Grid,

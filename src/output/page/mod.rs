@@ -2,9 +2,8 @@
 
 mod table;
 
-pub use table::{link, table};
-
-pub use super::markup::{escaped, url};
+use super::markup::escaped;
+pub use super::markup::url;
 use super::plot::Plot;
 use super::table::Table;
 
@@ -49,7 +48,14 @@ pub enum Block {
 
 /// The whole page.
 pub fn page(title: &str, sections: &[Section]) -> String {
-    document(title, &sections.iter().map(section).collect::<String>())
+    let body: String = sections.iter().map(section).collect();
+    let title = escaped(title);
+    let style = include_str!("style.css");
+    format!(
+        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
+         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{body}</body>\n</html>\n"
+    )
 }
 
 fn section(section: &Section) -> String {
@@ -66,7 +72,7 @@ fn element(block: &Block) -> String {
     match block {
         Block::Text(text) => format!("<p>{}</p>\n", escaped(text)),
         Block::Note(text) => note(text),
-        Block::Table(rows) => format!("<div class=\"rows\">{}</div>\n", table(rows)),
+        Block::Table(rows) => format!("<div class=\"rows\">{}</div>\n", table::table(rows)),
         Block::Plot(plot) => format!(
             "<figure role=\"img\" aria-label=\"{}\">{}{}</figure>\n",
             escaped(&plot.title),
@@ -79,15 +85,4 @@ fn element(block: &Block) -> String {
 
 fn note(text: &str) -> String {
     format!("<p class=\"note\">{}</p>\n", escaped(text))
-}
-
-/// The whole page, around a `body` that is HTML already.
-pub fn document(title: &str, body: &str) -> String {
-    let title = escaped(title);
-    let style = include_str!("style.css");
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\"/>\n\
-         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\"/>\n\
-         <title>{title}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<h1>{title}</h1>\n{body}</body>\n</html>\n"
-    )
 }

@@ -19,7 +19,7 @@ const NARROW_ROW: usize = 62;
 const LONG: usize = 40;
 
 /// A link to a file beside the page.
-pub fn link(Link { text, file }: &Link) -> String {
+fn link(Link { text, file }: &Link) -> String {
     format!("<a href=\"{}\">{}</a>", url(file), escaped(text))
 }
 

@@ -142,7 +142,9 @@ impl Table {
                 row[at] = format!("({})", place + 1).into();
             }
         }
-        let note = |(remark, number): (&Value, usize)| format!("({number}) {}", remark.readable());
+        let note = |(remark, number): (&Value, usize)| {
+            format!("({number}) {}.", remark.readable().trim_end_matches('.'))
+        };
         remarks.iter().zip(1..).map(note).collect()
     }
 }
@@ -193,7 +195,10 @@ mod tests {
         let cells = Vec::from_iter(table.rows[1].iter().map(Value::readable));
         assert_eq!(cells, ["d", "≈4.00 ms", "(1)"]);
         let intervals = "95% intervals are within ±5%. ≈ marks a noisy figure (up to ±50%).";
-        assert_eq!(table.notes, ["In every row, n = 3.", intervals, "(1) busy"]);
+        assert_eq!(
+            table.notes,
+            ["In every row, n = 3.", intervals, "(1) busy."]
+        );
     }
 
     #[test]

@@ -1,5 +1,7 @@
 //! The tables whose columns never change: a row for each case, or for each storage or program.
 
+use strum::VariantArray;
+
 use super::{estimate_cell, time_cell};
 use crate::analysis::measure::record::{Checked, Counter, Estimate, Workload};
 use crate::analysis::report::rows::{
@@ -8,14 +10,8 @@ use crate::analysis::report::rows::{
 use crate::analysis::report::view::View;
 use crate::output::table::{Builder, Table, Unit, grouped};
 
-fn families<'a>(view: &'a View) -> [Rows<'a>; 4] {
-    let all = [
-        Family::Grid,
-        Family::Inputs,
-        Family::Commands,
-        Family::Games,
-    ];
-    all.map(|family| view.rows(&[family]))
+fn families<'a>(view: &'a View) -> Vec<Rows<'a>> {
+    Vec::from_iter(Family::VARIANTS.iter().map(|own| view.rows(&[*own])))
 }
 
 fn add_times<'a>(table: &mut Builder<Case<'a>>, speed_up: impl Fn(Case<'a>) -> Option<Estimate>) {
