@@ -92,8 +92,8 @@ fn scores(rubric: &Rubric, class: &[Graded]) -> Table {
     table
         .columns
         .extend(rubric.items.iter().map(|item| match item.extra {
-            true => heading(&format!("{} (extra)", item.name), item.points),
-            false => heading(&item.name, item.points),
+            true => heading(&format!("{} (extra)", item.name), item.points).into(),
+            false => heading(&item.name, item.points).into(),
         }));
     for (submission, grade) in class {
         let name = Value::Links(vec![link(submission)]);
