@@ -47,6 +47,19 @@ fn totals_are_a_gradebook_and_each_program_gets_its_feedback() {
 }
 
 #[test]
+fn only_the_same_search_removes_the_page_of_a_student_who_is_gone() {
+    let scratch = class();
+    let pages = |pattern: &str| {
+        scratch.run(&format!("check in --programs '{pattern}' --out feedback"));
+        scratch.files("feedback")
+    };
+    assert_eq!(pages("class/s*/hw8"), ["s10.md", "s2.md"]);
+    assert_eq!(pages("class/=*/hw8"), ["1_1.md", "s10.md", "s2.md"]);
+    fs::remove_dir_all(scratch.path("class/s2")).unwrap();
+    assert_eq!(pages("./class/s*/hw8"), ["1_1.md", "s10.md"]);
+}
+
+#[test]
 fn a_label_cannot_lead_out_of_the_feedback_folder_or_onto_another() {
     let scratch = class();
     scratch.run("check in --out feedback --program 'echo ../../a' --program 'echo ..:..:A'");

@@ -19,7 +19,7 @@ use crate::judge::check::{
     Candidate, CaseResult, Comparison, ExpectedFiles, Judge, Suite, Verdict, Words,
 };
 use crate::script::decode_lines;
-use crate::system::files::{OutputFolder, ProtectedInputs, read_file_within};
+use crate::system::files::{Origin, ProtectedInputs, read_file_within};
 use crate::system::process::Program;
 use crate::system::process::valgrind::Valgrind;
 use programs::Programs;
@@ -152,7 +152,9 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         name_skipped(&inputs, &rows);
     }
     let mut exit = results.publish(&rows);
-    results.folder().map(OutputFolder::finish).transpose()?;
+    if let Some(out) = results.folder() {
+        out.finish_for([Origin::of_search(&args.programs)])?;
+    }
     if args.select.filter.is_empty() {
         exit = exit.max(name_orphans(&judge, candidates, &args.paths, &all_inputs));
     }

@@ -1,6 +1,6 @@
 //! Where the rows of `check` go: stdout, stderr and the files that were asked for.
 
-use std::io::{self, BufWriter};
+use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use anyhow::ensure;
@@ -11,7 +11,7 @@ use crate::cli::{Exit, join};
 use crate::judge::check::publish::{self, FileNames};
 use crate::judge::check::{Candidate, CaseResult, Finding, labels};
 use crate::output::table::{Format, printable};
-use crate::system::files::{OutputFolder, ProtectedInputs, Writer, is_dash, is_stream};
+use crate::system::files::{Origin, OutputFolder, ProtectedInputs, Writer, is_dash, is_stream};
 
 /// How many failures are shown in full on stderr, for one program and for each of several.
 const SHOWN_FOR_ONE: usize = 10;
@@ -115,7 +115,7 @@ impl<'a> Results<'a> {
                 named.push((file, Ok(publish::gradescope(rows))));
             }
             if let Some(folder) = &self.folder {
-                written.push(folder.write(page_name(&stem), publish::feedback(rows)));
+                written.push(self.write_page(folder, &stem, rows));
             } else if let Some(stdout) = &self.args.out {
                 named.push((stdout.clone(), Ok(publish::feedback(rows))));
             }
@@ -125,6 +125,13 @@ impl<'a> Results<'a> {
         let write = |(file, text): (PathBuf, io::Result<String>)| self.inputs.write(&file, text?);
         written.extend(named.into_iter().map(write));
         written
+    }
+
+    fn write_page(&self, folder: &OutputFolder, stem: &str, rows: &[CaseResult]) -> io::Result<()> {
+        let class = Origin::of_search(&self.args.programs);
+        let mut page = folder.create(page_name(stem)).made_from(Some(class));
+        page.write_all(publish::feedback(rows).as_bytes())?;
+        page.commit()
     }
 
     fn print(&self, rows: &[CaseResult]) -> io::Result<()> {
@@ -171,7 +178,7 @@ impl Args {
             .flatten()
     }
 
-    /// Only a search for a class of programs makes the pages of other programs stale.
+    /// Only the same search for a class of programs makes the page of one that is gone stale.
     fn open_folder(&self, read: &[PathBuf]) -> io::Result<Option<OutputFolder>> {
         let is_whole = !self.programs.is_empty() && self.select.shard.is_none() && !self.fail_fast;
         let open = |out: &PathBuf| match is_whole {

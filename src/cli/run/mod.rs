@@ -12,7 +12,7 @@ use crate::batch::{self, Batch, Console, Destination, Folder, Input, Record, Sta
 use crate::output::diagram::Style;
 use crate::output::table::grouped;
 use crate::script::Options;
-use crate::system::files::{OutputFolder, Writer, is_dash};
+use crate::system::files::{Origin, OutputFolder, Writer, is_dash};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -99,7 +99,7 @@ impl Args {
     /// If an input could not be read, or none could run, the old files may be all that is left of it.
     fn finish(&self, out: Option<&OutputFolder>, exit: Exit) -> anyhow::Result<Exit> {
         if let (Some(out), Exit::Success | Exit::Failed) = (out, exit) {
-            out.finish_for(&self.paths)?;
+            out.finish_for(self.paths.iter().filter_map(|path| Origin::of(path)))?;
         }
         Ok(exit)
     }

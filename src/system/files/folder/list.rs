@@ -55,7 +55,7 @@ impl Contents {
     }
 }
 
-/// The folder of inputs that a file was made from.
+/// The folder of inputs, or the search for programs, that a file was made from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin(Checksum);
 
@@ -64,6 +64,14 @@ impl Origin {
     pub fn of(folder: &Path) -> Option<Self> {
         let real = folder.canonicalize().ok()?.into_os_string();
         Some(Self(Checksum::of([real.as_encoded_bytes()])))
+    }
+
+    /// For what these patterns find.
+    pub fn of_search(patterns: &[String]) -> Self {
+        let whole = Vec::from_iter(patterns.iter().flat_map(std::path::absolute));
+        Self(Checksum::of(
+            whole.iter().map(|own| own.as_os_str().as_encoded_bytes()),
+        ))
     }
 }
 

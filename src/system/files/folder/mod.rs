@@ -167,10 +167,9 @@ impl OutputFolder {
         self.finish_where(|_| true)
     }
 
-    /// As [`finish`](Self::finish), for a job that ran these folders of inputs. What was made from any
-    /// other input is not stale.
-    pub fn finish_for(&self, folders: &[PathBuf]) -> io::Result<()> {
-        let origins = Vec::from_iter(folders.iter().filter_map(|folder| Origin::of(folder)));
+    /// As [`finish`](Self::finish), for a job on these origins. What was made from any other is not stale.
+    pub fn finish_for(&self, origins: impl IntoIterator<Item = Origin>) -> io::Result<()> {
+        let origins = Vec::from_iter(origins);
         self.finish_where(|old| old.origin.is_some_and(|origin| origins.contains(&origin)))
     }
 
