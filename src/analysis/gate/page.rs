@@ -10,13 +10,17 @@ use crate::output::plot::{Axis, Dot, Plot, Scale, Series};
 
 /// In each section. More would make the page slow to open.
 const MOST_PLOTS: usize = 48;
+const ABOUT_STEPS: &str = "The verdict is about the newest run. The table lists every step in the \
+    history, also those that were undone, accepted or not gated. Time is gated only with --gate time or both.";
 
 /// The `headline` with its `notes` and the steps, and a plot of each quantity that moved. A case in
 /// which nothing moved gets one plot, of its work if that was counted.
 pub fn page(entries: &[Entry], timelines: &[Timeline], headline: &str, notes: &[String]) -> String {
     let mut blocks: Vec<Block> = notes.iter().cloned().map(Block::Text).collect();
     let steps = table::steps(entries, timelines, true);
-    blocks.extend((!steps.rows.is_empty()).then_some(Block::Table(steps)));
+    if !steps.rows.is_empty() {
+        blocks.extend([Block::Text(ABOUT_STEPS.into()), Block::Table(steps)]);
+    }
     let mut moved = Vec::new();
     let mut steady = Vec::new();
     for case in timelines.chunk_by(|a, b| (a.workload, a.label) == (b.workload, b.label)) {
@@ -26,8 +30,11 @@ pub fn page(entries: &[Entry], timelines: &[Timeline], headline: &str, notes: &[
         }
         moved.extend(drawable().filter(|line| !line.steps.is_empty()));
     }
-    let mut sections = vec![section(headline, blocks)];
-    for (heading, lines) in [("What moved", moved), ("What did not move", steady)] {
+    let mut sections = vec![Section::open(headline, blocks)];
+    for (heading, lines, is_folded) in [
+        ("What moved", moved, false),
+        ("What did not move", steady, true),
+    ] {
         let plots = lines
             .iter()
             .take(MOST_PLOTS)
@@ -37,17 +44,14 @@ pub fn page(entries: &[Entry], timelines: &[Timeline], headline: &str, notes: &[
             let more = lines.len() - MOST_PLOTS;
             blocks.push(Block::Note(format!("{more} more are not drawn.")));
         }
-        sections.extend((!blocks.is_empty()).then(|| section(heading, blocks)));
+        if !blocks.is_empty() {
+            sections.push(Section {
+                is_folded,
+                ..Section::open(heading, blocks)
+            });
+        }
     }
     page::page("noughts trend", &sections)
-}
-
-fn section(heading: &str, blocks: Vec<Block>) -> Section {
-    Section {
-        heading: heading.into(),
-        blocks,
-        is_folded: false,
-    }
 }
 
 fn plot(entries: &[Entry], line: &Timeline) -> Plot {
