@@ -1,5 +1,6 @@
 //! What a job may spend and what it has spent: memory, time, progress and counted work.
 
+mod allocate;
 pub mod interrupt;
 mod machine;
 mod probe;
@@ -10,6 +11,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+pub use allocate::{filled, lengthen, reserve};
 pub use machine::{address_limit, default_memory, usable_memory};
 pub use probe::{Counters, Probe, Silent};
 pub use setting::Setting;
@@ -136,18 +138,4 @@ impl Default for Budget {
     fn default() -> Self {
         Self::new(default_memory())
     }
-}
-
-/// Makes room for exactly `additional` more items, with an error where `Vec` would abort.
-pub fn reserve<T>(items: &mut Vec<T>, additional: usize) -> Result<(), Exceeded> {
-    let bytes = additional.saturating_mul(size_of::<T>());
-    (items.try_reserve_exact(additional)).map_err(|_| Exceeded::Allocation(Bytes(bytes as u64)))
-}
-
-/// `vec![item; len]`, with an error where that would abort.
-pub fn filled<T: Clone>(item: T, len: usize) -> Result<Vec<T>, Exceeded> {
-    let mut items = Vec::new();
-    reserve(&mut items, len)?;
-    items.resize(len, item);
-    Ok(items)
 }

@@ -105,6 +105,16 @@ impl<B: Bits> Rules<B> {
         }
     }
 
+    /// The legal moves of unfinished games that all have as many marks, together.
+    pub fn moves_of_ply(&self, mut ply: impl ExactSizeIterator<Item = Marks<B>>) -> usize {
+        let games = ply.len();
+        if self.steps.is_empty() {
+            ply.next().map_or(0, |first| games * self.move_count(first))
+        } else {
+            ply.map(|marks| self.move_count(marks)).sum()
+        }
+    }
+
     /// The most legal moves of any position with as many marks as this one.
     pub fn most_moves(&self, marks: Marks<B>) -> usize {
         let empty = (self.all ^ marks.occupied()).count();

@@ -190,6 +190,8 @@ fn a_wide_board_is_won_on_its_last_diagonal() {
 fn parallel_layers_keep_the_serial_ids() {
     let scripts = [
         "new_board 7 create_graph 3 print_graph place x 3 3",
+        // The last layer has two blocks of parents, with finished games between them.
+        "new_board 4 place x 0 0 place o 1 0 place x 0 1 create_graph 8",
         "new_board 5 merge_rotations_and_flips place x 0 1 create_graph 4 print_graph place o 3 3",
         "new_board 4 maximum_tokens 2 place x 0 1 create_graph 5 print_graph place o 3 3",
     ];

@@ -103,27 +103,18 @@ impl<B: Bits> Graph<B> {
 
     fn expand(
         &mut self,
-        layer: Vec<Slot>,
+        mut parents: Vec<Slot>,
         rules: &Rules<B>,
         work: &mut Work,
     ) -> Result<(), Oversize> {
-        let (links, mut moves) = (self.links(), 0);
-        let mut parents = layer;
-        parents.retain(|&slot| {
-            let node = self.storage.node(slot);
-            let is_parent = node.outcome.is_none() && !links.is_expanded(slot);
-            moves += if is_parent {
-                rules.move_count(node.key)
-            } else {
-                0
-            };
-            is_parent
-        });
+        self.storage.keep_parents(&mut parents);
         if parents.is_empty() {
             return Ok(());
         }
         parents.sort_unstable();
+        let moves = rules.moves_of_ply(parents.iter().map(|&slot| self.storage.node(slot).key));
         work.counters.cells(moves);
+        let links = self.links();
         forecast::admit_layer(self.kind, links.nodes(), links.count(), moves)?;
         work.budget.check_time()?;
         Ok(self.storage.expand(&parents, rules, work)?)

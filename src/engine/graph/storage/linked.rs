@@ -84,6 +84,11 @@ impl<B: Bits> Linked<B> {
         self.nodes[slot as usize]
     }
 
+    pub fn keep_parents(&self, layer: &mut Vec<Slot>) {
+        let links = self.links();
+        layer.retain(|&slot| self.node(slot).outcome.is_none() && !links.is_expanded(slot));
+    }
+
     pub fn orient(&mut self, slot: Slot, orientation: Orientation) {
         self.nodes[slot as usize].orientation = orientation;
     }

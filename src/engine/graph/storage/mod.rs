@@ -78,6 +78,11 @@ impl<B: Bits> Storage<B> {
         either!(self, storage => storage.node(slot))
     }
 
+    /// Drops the finished games and the expanded nodes of a layer.
+    pub fn keep_parents(&self, layer: &mut Vec<Slot>) {
+        either!(self, storage => storage.keep_parents(layer));
+    }
+
     /// How a node's key compares with another.
     #[inline]
     pub fn compare(&self, slot: Slot, key: &Marks<B>) -> Ordering {

@@ -1,5 +1,7 @@
 //! Finding the distinct children of one partition's parents.
 
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
 use super::index::SlotIndex;
 use super::packed_nodes::PackedNodes;
 use crate::budget::{Counters, Probe, Silent};
@@ -11,7 +13,7 @@ use crate::game::{Bits, Marks, Orientation, Position, Rules, Side};
 pub(super) const NEW: Slot = Slot::MAX;
 
 /// A list of numbers that are nearly all small. Each is a run of 255s and a lesser byte, summed.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct SmallNumbers(Vec<u8>);
 
 impl SmallNumbers {
@@ -40,16 +42,25 @@ impl SmallNumbers {
 }
 
 /// What one partition's parents lead to.
-#[derive(Clone)]
 pub(super) struct Children {
     /// For each parent, its links, and then how many of its children no earlier parent has.
     pub counts: SmallNumbers,
-    /// The slot of each distinct child, in the order in which they were found.
-    pub slots: Vec<Slot>,
+    /// The slot of each distinct child, in the order in which they were found. The blocks of parents
+    /// fill these in side by side, each its own.
+    pub slots: Vec<AtomicU32>,
     /// The children that are [`NEW`], in that order.
     pub new_nodes: PackedNodes,
     pub links: usize,
     pub counters: Counters,
+}
+
+/// How far some parents have come through their partition's [`Children`].
+#[derive(Clone, Copy, Default)]
+pub(super) struct Cursor {
+    pub count: u32,
+    pub child: u32,
+    pub new_node: u32,
+    pub link: u32,
 }
 
 impl Children {
@@ -62,6 +73,33 @@ impl Children {
             counters: Counters::ZERO,
         }
     }
+
+    /// Moves a cursor past so many parents, whose children have no slots yet.
+    pub fn skip(&self, parents: usize, cursor: &mut Cursor) {
+        let first_child = cursor.child as usize;
+        for _ in 0..parents {
+            cursor.link += self.counts.read(&mut cursor.count);
+            cursor.child += self.counts.read(&mut cursor.count);
+        }
+        let slots = self.slots[first_child..cursor.child as usize].iter();
+        cursor.new_node += slots.filter(|slot| slot.load(Relaxed) == NEW).count() as u32;
+    }
+
+    pub fn prefetch(&self, start: Cursor, end: Cursor) {
+        let counts = &self.counts.0[start.count as usize..end.count as usize];
+        let slots = &self.slots[start.child as usize..end.child as usize];
+        let records = self.new_nodes.records(start.new_node..end.new_node);
+        prefetch(counts, |&byte| byte.into());
+        prefetch(slots, |slot| slot.load(Relaxed));
+        prefetch(records, |&byte| byte.into());
+    }
+}
+
+/// Brings items into the cache by reading one of each cache line. A block takes its parents from
+/// hundreds of partitions in turn, which is more than the processor can foresee.
+pub(super) fn prefetch<T>(items: &[T], read: impl Fn(&T) -> u32) {
+    let firsts = items.iter().step_by(64 / size_of::<T>());
+    std::hint::black_box(firsts.fold(0, |all, item| all ^ read(item)));
 }
 
 /// One thread's means of finding children, which it uses for one partition after another.
@@ -137,7 +175,7 @@ impl<B: Bits> Finder<'_, B> {
                 new_nodes.set(new, Node::new((marks, orientation), turn, rules, probe));
                 new += 1;
             }
-            slots.push(known.unwrap_or(NEW));
+            slots.push(known.unwrap_or(NEW).into());
         }
         new_nodes.truncate(new as usize);
         Children {

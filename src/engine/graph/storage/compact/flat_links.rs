@@ -1,13 +1,8 @@
 //! The links of all nodes in one array.
 
-use rayon::iter::ParallelExtend;
-
-use crate::budget::{Exceeded, Probe, filled, reserve};
+use crate::budget::{Exceeded, Probe, filled, lengthen, reserve};
 use crate::engine::graph::storage::{LinkTable, LinksFrom, Renumbering};
 use crate::engine::graph::{Slot, Work};
-
-/// With more new entries than this, touching their pages is worth sharing among the threads.
-const SHARED_FROM: usize = 1 << 18;
 
 /// One node's part of the array.
 #[derive(Clone, Copy, Default)]
@@ -36,15 +31,60 @@ impl Spans {
         )
     }
 
+    /// Adds a node without links.
+    pub fn push(&mut self) {
+        self.spans.push(Span::default());
+    }
+
+    /// The same for many, with no room to spare.
+    pub fn lengthen(&mut self, nodes: usize) -> Result<(), Exceeded> {
+        lengthen(&mut self.spans, nodes).map(drop)
+    }
+
+    /// For ascending `parents`, none of which gets more than `most_each` links.
+    pub fn writer(&mut self, parents: &[Slot], most_each: usize) -> SpanWriter<'_> {
+        if most_each > 255 && self.high_lens.len() < end_of(parents) {
+            self.high_lens.resize(end_of(parents), 0);
+        }
+        SpanWriter {
+            first: 0,
+            spans: &mut self.spans,
+            high_lens: &mut self.high_lens,
+        }
+    }
+}
+
+/// The slot after the last of some ascending ones.
+fn end_of(slots: &[Slot]) -> usize {
+    slots.last().map_or(0, |&last| last as usize + 1)
+}
+
+/// The [`Spans`] from one slot on.
+pub(super) struct SpanWriter<'a> {
+    first: usize,
+    spans: &'a mut [Span],
+    high_lens: &'a mut [u16],
+}
+
+impl SpanWriter<'_> {
     #[inline]
     pub fn set(&mut self, slot: Slot, start: u32, len: u32) {
-        let (slot, low_len) = (slot as usize, len as u8);
-        self.spans[slot] = Span { start, low_len };
+        let at = slot as usize - self.first;
+        let low_len = len as u8;
+        self.spans[at] = Span { start, low_len };
         if len > 255 {
-            if self.high_lens.len() <= slot {
-                self.high_lens.resize(slot + 1, 0);
-            }
-            self.high_lens[slot] = (len >> 8) as u16;
+            self.high_lens[at] = (len >> 8) as u16;
+        }
+    }
+
+    /// Gives away the spans up to the last of `parents`.
+    pub fn split_off(&mut self, parents: &[Slot]) -> Self {
+        let first = std::mem::replace(&mut self.first, end_of(parents));
+        let len = self.first - first;
+        Self {
+            first,
+            spans: self.spans.split_off_mut(..len).unwrap_or_default(),
+            high_lens: self.high_lens.split_off_mut(..len).unwrap_or_default(),
         }
     }
 }
@@ -61,25 +101,10 @@ pub struct FlatLinks {
 impl FlatLinks {
     pub(super) const BYTES_PER_NODE: usize = size_of::<Span>();
 
-    pub(super) fn reserve_nodes(&mut self, nodes: usize) -> Result<(), Exceeded> {
-        reserve(&mut self.spans.spans, nodes)
-    }
-
-    pub(super) fn add_nodes(&mut self, nodes: usize) {
-        let spans = &mut self.spans.spans;
-        spans.resize(spans.len() + nodes, Span::default());
-    }
-
     /// Makes sure of `entries` entries behind the links.
     pub(super) fn make_room(&mut self, entries: usize) -> Result<(), Exceeded> {
         let lacking = (self.count + entries).saturating_sub(self.targets.len());
-        reserve(&mut self.targets, lacking)?;
-        if lacking < SHARED_FROM {
-            self.targets.resize(self.targets.len() + lacking, 0);
-        } else {
-            self.targets.par_extend(rayon::iter::repeat_n(0, lacking));
-        }
-        Ok(())
+        lengthen(&mut self.targets, lacking).map(drop)
     }
 
     pub(super) fn free_room(&mut self) {

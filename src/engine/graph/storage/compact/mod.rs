@@ -64,6 +64,18 @@ impl<B: Bits> Compact<B> {
         self.nodes.get(slot)
     }
 
+    /// Drops the finished games and the expanded nodes of a layer.
+    pub fn keep_parents(&self, layer: &mut Vec<Slot>) {
+        // `retain` would branch on each node, and take three times as long while other threads wait.
+        let mut kept = 0;
+        for at in 0..layer.len() {
+            let slot = layer[at];
+            layer[kept] = slot;
+            kept += usize::from(self.nodes.outcome(slot).is_none() & !self.links.is_expanded(slot));
+        }
+        layer.truncate(kept);
+    }
+
     pub fn orient(&mut self, slot: Slot, orientation: Orientation) {
         let node = Node {
             orientation,
@@ -80,7 +92,7 @@ impl<B: Bits> Compact<B> {
         }
         self.nodes.resize(slot as usize + 1);
         self.nodes.set(slot, node);
-        self.links.add_nodes(1);
+        self.links.spans.push();
         slot
     }
 

@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::budget::{Exceeded, reserve};
+use crate::budget::{Exceeded, lengthen};
 use crate::engine::graph::storage::Renumbering;
 use crate::engine::graph::{Node, Slot};
 use crate::game::{Bits, Board, Marks, Orientation, Outcome, Side};
@@ -17,6 +17,12 @@ const OUTCOMES: [Option<Outcome>; 4] = [
     Some(Outcome::Draw),
     None,
 ];
+
+/// `facts` is the last byte of a record.
+#[inline(always)]
+fn outcome_in(facts: u8) -> Option<Outcome> {
+    OUTCOMES[usize::from(facts >> 4 & 3)]
+}
 
 /// Every call must name the width of bit set that it was made for.
 #[derive(Clone)]
@@ -67,8 +73,13 @@ impl PackedNodes {
             },
             turn: Side::at_ply(usize::from(facts >> 3)),
             orientation: Orientation::from_number(facts & 7),
-            outcome: OUTCOMES[usize::from(facts >> 4 & 3)],
+            outcome: outcome_in(facts),
         }
+    }
+
+    #[inline(always)]
+    pub fn outcome(&self, slot: Slot) -> Option<Outcome> {
+        outcome_in(self.bytes[self.place(slot..slot + 1).end - 1])
     }
 
     #[inline(always)]
@@ -81,9 +92,10 @@ impl PackedNodes {
         rest[self.set_bytes] = outcome << 4 | (node.turn as u8) << 3 | node.orientation.number();
     }
 
-    pub fn reserve(&mut self, nodes: usize) -> Result<(), Exceeded> {
+    /// Adds nodes, and gives their bytes to be filled with [records](Self::records).
+    pub fn lengthen(&mut self, nodes: usize) -> Result<&mut [u8], Exceeded> {
         let bytes = nodes * self.record_bytes();
-        reserve(&mut self.bytes, bytes)
+        lengthen(&mut self.bytes, bytes)
     }
 
     /// Any nodes that this adds are yet to be [set](Self::set). It frees no memory.
@@ -98,9 +110,8 @@ impl PackedNodes {
     }
 
     #[inline]
-    pub fn extend(&mut self, other: &Self, slots: Range<Slot>) {
-        self.bytes
-            .extend_from_slice(&other.bytes[other.place(slots)]);
+    pub fn records(&self, slots: Range<Slot>) -> &[u8] {
+        &self.bytes[self.place(slots)]
     }
 
     pub fn retain(&mut self, renumbering: &Renumbering) {
