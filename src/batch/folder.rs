@@ -204,9 +204,7 @@ impl Observer for Files<'_> {
             } => session
                 .snapshot(diagram::SNAPSHOT_NODES)
                 .map(|graph| diagram::draw_graph(&graph, style)),
-            Step::Result { game, .. } => {
-                game.map(|game| diagram::draw_grid(game.as_grid_game(), style))
-            }
+            Step::Result { game, .. } => game.map(|game| diagram::draw_grid(game, style)),
             Step::Command { .. } => None,
         };
         let Some(drawing) = drawing else {

@@ -9,9 +9,9 @@ use anstyle::{AnsiColor, Style};
 use anyhow::Context as _;
 
 use super::{Context, Exit, terminal};
-use crate::game::{Side, Square};
+use crate::game::{GridGame, Side, Square};
 use crate::script::numbers_in;
-use crate::script::sheet10::{Game, QUESTIONS, Sizes, mark, result_line};
+use crate::script::sheet10::{QUESTIONS, Sizes, mark, play, result_line};
 
 const HELP: &str = "\
 Asks for the rows, the columns and how many in line win. Then O and X take turns to type a row and a \
@@ -43,7 +43,7 @@ pub fn run(_: Args, _: &Context) -> anyhow::Result<Exit> {
 }
 
 /// Asks the three questions, unless the players leave.
-fn set_up(out: &mut impl Write) -> anyhow::Result<Option<Game>> {
+fn set_up(out: &mut impl Write) -> anyhow::Result<Option<GridGame>> {
     let mut sizes = Sizes::default();
     let mut game = None;
     for question in QUESTIONS {
@@ -58,13 +58,13 @@ fn set_up(out: &mut impl Write) -> anyhow::Result<Option<Game>> {
 }
 
 /// Plays until the game is over or the players leave.
-fn take_turns(out: &mut impl Write, game: &mut Game) -> anyhow::Result<()> {
+fn take_turns(out: &mut impl Write, game: &mut GridGame) -> anyhow::Result<()> {
     show(out, game, None)?;
     while game.outcome().is_none() {
         let (style, player) = (colour(game.turn()), mark(game.turn()));
         let prompt = format!("{style}{player}{style:#} to move (row column):");
         let played = ask(out, &prompt, |numbers| match *numbers {
-            [row, col] => game.play(row, col).map(|()| Square {
+            [row, col] => play(game, row, col).map(|()| Square {
                 row: row as usize,
                 col: col as usize,
             }),
@@ -119,7 +119,7 @@ fn read_line() -> io::Result<Option<String>> {
 }
 
 /// Writes the grid with the numbers of its rows and columns, and the last move underlined.
-fn show(out: &mut impl Write, game: &Game, last: Option<Square>) -> io::Result<()> {
+fn show(out: &mut impl Write, game: &GridGame, last: Option<Square>) -> io::Result<()> {
     let grid = game.grid();
     let rows = around(last.map_or(0, |square| square.row), grid.rows());
     let cols = around(last.map_or(0, |square| square.col), grid.cols());

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Diagnostic;
 use super::hw8::{Command, Session};
-use super::sheet10::Game;
+use crate::game::GridGame;
 
 /// A part of the input that has just been answered. All output since the last step is its own.
 #[derive(Clone, Copy)]
@@ -16,7 +16,10 @@ pub enum Step<'a> {
         session: &'a Session,
     },
     /// The result of a Sheet 10 game. There is no game if the input ended among its sizes.
-    Result { line: u64, game: Option<&'a Game> },
+    Result {
+        line: u64,
+        game: Option<&'a GridGame>,
+    },
 }
 
 impl Step<'_> {

@@ -2,15 +2,15 @@
 
 use super::verdict::Origin;
 use crate::budget::{Budget, Exceeded};
-use crate::game::{Outcome, Side};
+use crate::game::{GridGame, Outcome, Side};
 use crate::script::Content;
-use crate::script::sheet10::{Game, Sizes};
+use crate::script::sheet10::Sizes;
 
 pub struct Replay {
     /// The last move that was played.
     pub origin: Origin,
     /// There is none if the sizes are refused or missing.
-    pub game: Option<Game>,
+    pub game: Option<GridGame>,
     pub moves: usize,
     pub mistake: Option<Mistake>,
 }

@@ -1,8 +1,6 @@
 //! A Sheet 10 game: its limits, and its moves and grid in the sheet's terms, where O moves first.
 
-use std::io::{self, Write};
-
-use crate::game::{Grid, GridGame, Illegal, Outcome, Side};
+use crate::game::{Grid, GridGame, Illegal, Side};
 
 /// The fewest rows, columns and marks in a line.
 const MIN_SIZE: usize = 3;
@@ -55,68 +53,36 @@ impl Sizes {
     }
 
     /// As [`take`](Self::take), and gives the game after the third answer.
-    pub fn answer(&mut self, value: i64) -> Result<Option<Game>, String> {
+    pub fn answer(&mut self, value: i64) -> Result<Option<GridGame>, String> {
         self.take(value)?;
         Ok(match self.0[..] {
-            [rows, columns, line] => Some(Game(GridGame::new(rows, columns, line))),
+            [rows, columns, line] => Some(GridGame::new(rows, columns, line)),
             _ => None,
         })
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Game(GridGame);
+/// Marks a square for the player to move, or changes nothing and says why not.
+pub fn play(game: &mut GridGame, row: i64, column: i64) -> Result<(), String> {
+    let again = mark(game.turn());
+    game.play(row, column).map_err(|illegal| match illegal {
+        Illegal::GameOver(_) => "the game is over".to_owned(),
+        Illegal::Occupied(square, holder) => {
+            format!(
+                "{square} already holds {}; {again} moves again",
+                mark(holder)
+            )
+        }
+        other => format!("{other}; {again} moves again"),
+    })
+}
 
-impl Game {
-    pub fn as_grid_game(&self) -> &GridGame {
-        &self.0
-    }
-
-    pub fn grid(&self) -> &Grid {
-        self.0.grid()
-    }
-
-    /// How many in a row win.
-    pub fn line(&self) -> usize {
-        self.0.line()
-    }
-
-    pub fn turn(&self) -> Side {
-        self.0.turn()
-    }
-
-    pub fn outcome(&self) -> Option<Outcome> {
-        self.0.outcome()
-    }
-
-    /// Marks a square for the player to move, or changes nothing and says why not.
-    pub fn play(&mut self, row: i64, column: i64) -> Result<(), String> {
-        self.0.play(row, column).map_err(|illegal| {
-            let again = mark(self.turn());
-            match illegal {
-                Illegal::GameOver(_) => "the game is over".to_owned(),
-                Illegal::Occupied(square, holder) => {
-                    format!(
-                        "{square} already holds {}; {again} moves again",
-                        mark(holder)
-                    )
-                }
-                other => format!("{other}; {again} moves again"),
-            }
-        })
-    }
-
-    /// The rows, as `O X .`.
-    pub fn rows(&self) -> impl Iterator<Item = String> {
-        self.grid().cells().chunks(self.grid().cols()).map(|row| {
-            let mut line: String =
-                (row.iter().flat_map(|cell| [cell.map_or('.', mark), ' '])).collect();
-            line.pop();
-            line
-        })
-    }
-
-    pub fn write_grid(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.rows().try_for_each(|row| writeln!(out, "{row}"))
-    }
+/// The rows, as `O X .`.
+pub fn rows(grid: &Grid) -> impl Iterator<Item = String> {
+    grid.cells().chunks(grid.cols()).map(|row| {
+        let mut line: String =
+            (row.iter().flat_map(|cell| [cell.map_or('.', mark), ' '])).collect();
+        line.pop();
+        line
+    })
 }

@@ -2,15 +2,15 @@
 
 use std::fmt;
 
-use super::{Game, Sizes};
+use super::game::{Sizes, play, rows};
 use crate::Error;
-use crate::game::{Outcome, Side, Square};
+use crate::game::{GridGame, Outcome, Side, Square};
 
 /// One game of so many in a row, on a grid of up to 4096×4096. A move costs the same on any grid.
 ///
 /// It is shown as Sheet 10 shows it, with `O` for the first player and `X` for the second.
 #[derive(Clone, Debug)]
-pub struct Sheet10Game(Game);
+pub struct Sheet10Game(GridGame);
 
 impl Sheet10Game {
     /// An empty grid on which `line` or more in a row win.
@@ -31,7 +31,7 @@ impl Sheet10Game {
     /// # Errors
     /// If the game is over, or the square is taken or off the grid. Nothing has then changed.
     pub fn play(&mut self, row: usize, col: usize) -> Result<(), Error> {
-        (self.0.play(number(row), number(col))).map_err(Error::Illegal)
+        play(&mut self.0, number(row), number(col)).map_err(Error::Illegal)
     }
 
     /// The side to move.
@@ -56,6 +56,6 @@ fn number(value: usize) -> i64 {
 
 impl fmt::Display for Sheet10Game {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.rows().try_for_each(|row| writeln!(f, "{row}"))
+        rows(self.0.grid()).try_for_each(|row| writeln!(f, "{row}"))
     }
 }

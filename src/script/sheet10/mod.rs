@@ -8,6 +8,6 @@ pub(super) mod reader;
 #[cfg(feature = "cli")]
 mod referee;
 
-pub use game::{Game, Sizes, mark};
+pub use game::{Sizes, mark, play, rows};
 pub use library::Sheet10Game;
 pub use phrases::{QUESTIONS, result_line};

@@ -1,8 +1,9 @@
 //! Plays a Sheet 10 input to its result.
 
+use super::game::{Sizes, play, rows};
 use super::reader::{Entry, Reader};
-use super::{Game, QUESTIONS, Sizes, result_line};
-use crate::game::{Outcome, Side};
+use super::{QUESTIONS, result_line};
+use crate::game::{GridGame, Outcome, Side};
 use crate::script::run::{NOT_OVER, Runner};
 use crate::script::{Diagnostic, Step, Stopped};
 
@@ -15,7 +16,7 @@ impl Runner<'_> {
             match reader.next_entry().map_err(Stopped::Read)? {
                 Some(Entry::Move { row, column }) => {
                     self.summary.commands += 1;
-                    if let Err(refusal) = game.play(row, column) {
+                    if let Err(refusal) = play(&mut game, row, column) {
                         self.report(&reader.error(refusal))?;
                     }
                 }
@@ -44,7 +45,7 @@ impl Runner<'_> {
     }
 
     /// Reads the three sizes. If they make no game, the error has been reported.
-    fn set_up(&mut self, reader: &mut Reader) -> Result<Option<Game>, Stopped> {
+    fn set_up(&mut self, reader: &mut Reader) -> Result<Option<GridGame>, Stopped> {
         let mut sizes = Sizes::default();
         loop {
             self.ask(sizes.count())?;
@@ -81,7 +82,7 @@ impl Runner<'_> {
         &self,
         sizes: &mut Sizes,
         size: i64,
-    ) -> Result<Result<Option<Game>, String>, Stopped> {
+    ) -> Result<Result<Option<GridGame>, String>, Stopped> {
         match self.budget.require(sizes.grid_bytes()) {
             Ok(()) => Ok(sizes.answer(size)),
             Err(_) if self.observer.has_more_memory() => Err(Stopped::Outgrown),
@@ -89,11 +90,13 @@ impl Runner<'_> {
         }
     }
 
-    fn announce(&mut self, reader: &Reader, game: Option<&Game>) -> Result<(), Stopped> {
+    fn announce(&mut self, reader: &Reader, game: Option<&GridGame>) -> Result<(), Stopped> {
         if let Some(game) = game.filter(|_| self.options.board) {
-            game.write_grid(self.observer).map_err(Stopped::Write)?;
+            for row in rows(game.grid()) {
+                writeln!(self.observer, "{row}").map_err(Stopped::Write)?;
+            }
         }
-        let outcome = game.and_then(Game::outcome);
+        let outcome = game.and_then(GridGame::outcome);
         writeln!(self.observer, "{}", result_line(outcome)).map_err(Stopped::Write)?;
         self.summary.result = Some(match outcome {
             Some(Outcome::Win(Side::First)) => "o wins",

@@ -147,7 +147,10 @@ impl<'a> Announced<'a> {
         Err(match &replay.game {
             Some(game) if game.grid().rows().max(game.grid().cols()) <= LARGEST_DRAWN => {
                 let caption = format!("the grid, with {} in a row to win", game.line());
-                finding.drawing(caption, Vec::from_iter(game.rows()).join("\n"))
+                finding.drawing(
+                    caption,
+                    Vec::from_iter(sheet10::rows(game.grid())).join("\n"),
+                )
             }
             _ => finding,
         })
