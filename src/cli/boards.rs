@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::time::Instant;
 
+use anyhow::anyhow;
 use indicatif::ProgressBar;
 
 use super::{Context, Exit, terminal};
 use crate::budget::{Budget, Progress};
 use crate::engine::sweep::{Engine, Goal, Refusal, Stopped, SweepPlan};
-use crate::game::{Board, BoardError, Movement, Variant, range_ends};
+use crate::game::{Board, BoardError, Movement, Setup, Side, Variant, range_ends};
 use crate::output::table::{Format, Table, TableWriter, Value, grouped, rounded, row};
 use crate::system::files::{AtomicFile, is_dash};
 
@@ -135,51 +136,80 @@ impl BoardArgs {
         Ok(self.list.iter().flat_map(with_each_limit).collect())
     }
 
-    /// Plans the job on each board. Those that are refused are reported and left out.
-    /// With `--dry-run` the plans are printed, and none is returned.
-    pub fn plans(&self, goal: Goal, context: &Context) -> io::Result<(Vec<SweepPlan>, Exit)> {
-        let (mut plans, mut exit) = (Vec::new(), Exit::Success);
-        let mut forecasts = Forecasts::default();
-        for variant in self.variants()? {
-            match self.plan(&variant, goal, &mut forecasts, context) {
-                Some(plan) => plans.push(plan),
+    /// Plans the job on one board. A refusal has been reported.
+    pub fn plan(&self, variant: &Variant, goal: Goal, context: &Context) -> Planned {
+        let planned = SweepPlan::new(variant, goal, self.engine, context.budget.memory());
+        planned.inspect_err(|refusal| {
+            let can_search = matches!((refusal, goal), (Refusal::TooLarge { .. }, Goal::Solve))
+                && variant.binding_tokens().is_none();
+            let advice = if can_search {
+                "; --value searches for who wins without visiting them all"
+            } else {
+                ""
+            };
+            terminal::error(format_args!("{}: {refusal}{advice}", label(variant)));
+        })
+    }
+
+    /// Prints the rows of each board that is not refused, or with `--dry-run` the plans.
+    ///
+    /// `widest` is the widest row for so many positions. `job` finds a board's rows, and says how many
+    /// positions it met.
+    pub fn print_plies(
+        &self,
+        goal: Goal,
+        own_columns: &[&'static str],
+        context: &Context,
+        widest: impl Fn(u64) -> Vec<Value>,
+        job: impl Fn(&SweepPlan, &Budget, RowPrinter) -> Result<u64, Stopped>,
+    ) -> io::Result<Exit> {
+        let variants = self.variants()?;
+        let planned = (variants.iter()).map(|variant| self.plan(variant, goal, context));
+        if self.dry_run {
+            let mut forecasts = Forecasts::default();
+            planned.for_each(|plan| forecasts.push_sweep(&plan, goal));
+            return forecasts.print(context);
+        }
+        let plans: Vec<SweepPlan> = planned.flatten().collect();
+        let widest = |plan: &SweepPlan| with_variant(&plan.variant, widest(plan.nodes as u64));
+        let table = self.list.table(&columns(own_columns), context)?;
+        let mut table = table.sized_for(plans.iter().map(widest));
+        let mut exit = trouble_if(plans.len() < variants.len());
+        for plan in &plans {
+            let mut print = |row| table.push(with_variant(&plan.variant, row));
+            let job = |budget: &Budget| job(plan, budget, &mut print);
+            match try_job(&plan.variant, "positions", context, job)? {
+                Some((nodes, seconds)) => terminal::note(format_args!(
+                    "{}: {} positions in {seconds:.3} s on the {} engine, {} a second",
+                    label(&plan.variant),
+                    grouped(nodes),
+                    plan.engine,
+                    rounded(nodes as f64 / seconds.max(1e-9))
+                )),
                 None => exit = Exit::Trouble,
             }
         }
-        if self.dry_run {
-            forecasts.print(context)?;
-            plans.clear();
-        }
-        Ok((plans, exit))
+        table.finish(exit)
     }
+}
 
-    /// Plans the job on one board, or reports why it is refused.
-    pub fn plan(
-        &self,
-        variant: &Variant,
-        goal: Goal,
-        forecasts: &mut Forecasts,
-        context: &Context,
-    ) -> Option<SweepPlan> {
-        let refusal = match SweepPlan::new(variant, goal, self.engine, context.budget.memory()) {
-            Ok(plan) => {
-                if self.dry_run {
-                    forecasts.push_plan(&plan.counted(goal), true);
-                }
-                return Some(plan);
-            }
-            Err(refusal) => refusal,
-        };
-        let mut advice = "";
-        if let Refusal::TooLarge { plan, .. } = &refusal {
-            forecasts.push_plan(plan, false);
-            if matches!(goal, Goal::Solve) && variant.binding_tokens().is_none() {
-                advice = "; --value searches for who wins without visiting them all";
-            }
-        }
-        terminal::error(format_args!("{}: {refusal}{advice}", label(variant)));
-        None
+type Planned = Result<SweepPlan, Refusal>;
+
+/// Takes the cells that follow those of the variant.
+pub type RowPrinter<'a> = &'a mut dyn FnMut(Vec<Value>) -> io::Result<()>;
+
+fn trouble_if(is_refused: bool) -> Exit {
+    if is_refused {
+        Exit::Trouble
+    } else {
+        Exit::Success
     }
+}
+
+/// Reads the argument of `--from`.
+pub fn read_setup(text: &str, variant: &Variant, to_move: Option<Side>) -> anyhow::Result<Setup> {
+    Setup::parse(text, variant, to_move)
+        .map_err(|reason| anyhow!("{text:?} is not a position of {}: {reason}", variant.board))
 }
 
 /// A game as a message names it.
@@ -193,7 +223,10 @@ pub fn label(variant: &Variant) -> String {
 
 /// The rows of `--dry-run`.
 #[derive(Default)]
-pub struct Forecasts(Vec<Vec<Value>>);
+pub struct Forecasts {
+    rows: Vec<Vec<Value>>,
+    has_refusal: bool,
+}
 
 impl Forecasts {
     /// Memory that is unknown, or does not fit in 64 bits, is left empty.
@@ -206,20 +239,31 @@ impl Forecasts {
         fits: bool,
     ) {
         let bytes = bytes.and_then(|bytes| bytes.checked_add(PROGRAM_BYTES));
-        self.0
+        self.rows
             .push(with_variant(variant, row![engine, nodes, bytes, fits]));
+        self.has_refusal |= !fits;
     }
 
-    fn push_plan(&mut self, plan: &SweepPlan, fits: bool) {
+    /// A game that the chosen engine cannot play has no row.
+    pub fn push_sweep(&mut self, planned: &Planned, goal: Goal) {
+        let (plan, fits) = match *planned {
+            Ok(plan) => (plan.counted(goal), true),
+            Err(Refusal::TooLarge { plan, .. }) => (plan, false),
+            Err(Refusal::NotForDense) => {
+                self.has_refusal = true;
+                return;
+            }
+        };
         let nodes = Some(plan.nodes.round() as u64).filter(|&nodes| nodes < u64::MAX);
         let engine = plan.engine.name();
         self.push(&plan.variant, engine, nodes.into(), Some(plan.bytes), fits);
     }
 
-    pub fn print(self, context: &Context) -> io::Result<()> {
+    pub fn print(self, context: &Context) -> io::Result<Exit> {
         let mut table = Table::new(columns(&["engine", "nodes", "memory_bytes", "fits"]));
-        table.rows = self.0;
-        table.write(io::stdout(), context.format())
+        table.rows = self.rows;
+        table.write(io::stdout(), context.format())?;
+        Ok(trouble_if(self.has_refusal))
     }
 }
 
@@ -283,54 +327,42 @@ impl LiveTable {
     }
 }
 
-/// The budget of a job whose progress moves `bar`.
-pub fn shown_on(bar: &ProgressBar, context: &Context) -> Budget {
-    let bar = bar.clone();
-    (context.budget.clone()).with_progress(move |progress| match progress {
-        Progress::Total(total) => bar.set_length(total),
-        Progress::Advanced(count) => bar.inc(count),
-    })
+/// Runs one game's job while `bar` shows its progress, and gives its result and its seconds.
+pub fn watch<T>(
+    variant: &Variant,
+    bar: &ProgressBar,
+    budget: &Budget,
+    job: impl FnOnce(&Budget) -> T,
+) -> (T, f64) {
+    let shown = bar.clone().with_message(label(variant));
+    let budget = (budget.clone()).with_progress(move |progress| match progress {
+        Progress::Total(total) => shown.set_length(total),
+        Progress::Advanced(count) => shown.inc(count),
+    });
+    let started = Instant::now();
+    let result = job(&budget);
+    let seconds = started.elapsed().as_secs_f64();
+    // Finishing a bar would move it to its end, and the caller may want its count.
+    bar.set_length(bar.position());
+    bar.finish_and_clear();
+    (result, seconds)
 }
 
-/// Runs one game's job under a progress bar that counts `unit`, and gives its result and its
-/// seconds. A job that outgrows the budget is reported, and gives nothing.
-pub fn watched<T>(
+/// The same for a job that prints rows, under a bar that counts `unit`. If it outgrows the budget,
+/// that is reported and there is no result.
+pub fn try_job<T>(
     variant: &Variant,
     unit: &'static str,
     context: &Context,
     job: impl FnOnce(&Budget) -> Result<T, Stopped>,
 ) -> io::Result<Option<(T, f64)>> {
-    let bar = terminal::progress_bar(1, unit).with_message(label(variant));
-    let budget = shown_on(&bar, context);
-    let started = Instant::now();
-    let result = job(&budget);
-    let seconds = started.elapsed().as_secs_f64();
-    bar.finish_and_clear();
-    match result {
-        Ok(result) => Ok(Some((result, seconds))),
-        Err(Stopped::Output(error)) => Err(error),
-        Err(Stopped::Exceeded(exceeded)) => {
+    let bar = terminal::progress_bar(1, unit);
+    match watch(variant, &bar, &context.budget, job) {
+        (Ok(result), seconds) => Ok(Some((result, seconds))),
+        (Err(Stopped::Output(error)), _) => Err(error),
+        (Err(Stopped::Exceeded(exceeded)), _) => {
             terminal::error(format_args!("{}: {exceeded}", label(variant)));
             Ok(None)
         }
     }
-}
-
-/// Runs a plan and tells its time. `job` says how many positions it met.
-pub fn timed(
-    plan: &SweepPlan,
-    context: &Context,
-    job: impl FnOnce(&Budget) -> Result<u64, Stopped>,
-) -> io::Result<Exit> {
-    let Some((nodes, seconds)) = watched(&plan.variant, "positions", context, job)? else {
-        return Ok(Exit::Trouble);
-    };
-    terminal::note(format_args!(
-        "{}: {} positions in {seconds:.3} s on the {} engine, {} a second",
-        label(&plan.variant),
-        grouped(nodes),
-        plan.engine,
-        rounded(nodes as f64 / seconds.max(1e-9))
-    ));
-    Ok(Exit::Success)
 }

@@ -1,12 +1,12 @@
 //! `noughts count`: the table of `sweep`, worked out without visiting the positions.
 
-use anyhow::{Context as _, bail, ensure};
+use anyhow::{bail, ensure};
 
 use super::boards::{self, BoardList, Forecasts, with_variant};
 use super::sweep::COLUMNS;
 use super::{Context, Exit, terminal};
 use crate::engine::count::{self, CountPlan, PlyCount};
-use crate::game::{Grid, Setup, Variant};
+use crate::game::{Grid, Variant};
 use crate::output::table::{Value, row};
 
 const EXAMPLES: &str = "\
@@ -82,7 +82,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
             }
             Ok(_) if args.dry_run => {}
             Ok(plan) => {
-                let counted = boards::watched(&variant, "sums", context, |budget| {
+                let counted = boards::try_job(&variant, "sums", context, |budget| {
                     let mut plies = plan.count(budget)?;
                     if args.totals {
                         plies = vec![plies.iter().fold(PlyCount::default(), PlyCount::plus)];
@@ -101,8 +101,7 @@ pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
         }
     }
     if args.dry_run {
-        forecasts.print(context)?;
-        return Ok(exit);
+        return Ok(forecasts.print(context)?);
     }
     Ok(table.finish(exit)?)
 }
@@ -115,8 +114,7 @@ fn read_position(position: &str, boards: &BoardList) -> anyhow::Result<Grid> {
         count::has_whole_lines(board),
         "{board} can be counted only from the empty board; --from needs an NxN board with N in a row"
     );
-    let setup = Setup::parse(position, &Variant::new(board), None)
-        .with_context(|| format!("{position:?} is not a position of {board}"))?;
+    let setup = boards::read_setup(position, &Variant::new(board), None)?;
     Ok(setup.grid().clone())
 }
 

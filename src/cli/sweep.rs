@@ -1,7 +1,8 @@
 //! `noughts sweep`: count every reachable position, ply by ply.
 
-use super::boards::{self, BoardArgs, with_variant};
+use super::boards::{self, BoardArgs, RowPrinter, with_variant};
 use super::{Context, Exit, terminal};
+use crate::budget::Budget;
 use crate::engine::sweep::{Engine, Goal, Ply, SweepPlan};
 use crate::game::Variant;
 use crate::output::table::{Table, Value, row};
@@ -33,12 +34,7 @@ pub struct Args {
 }
 
 pub fn run(Args { boards, depth }: Args, context: &Context) -> anyhow::Result<Exit> {
-    let (plans, mut exit) = boards.plans(Goal::Sweep { depth }, context)?;
-    if plans.is_empty() {
-        return Ok(exit);
-    }
-    let widest = |plan: &SweepPlan| {
-        let nodes = plan.nodes as u64;
+    let widest = |nodes: u64| {
         row![
             99,
             nodes,
@@ -48,32 +44,25 @@ pub fn run(Args { boards, depth }: Args, context: &Context) -> anyhow::Result<Ex
             nodes / 1000
         ]
     };
-    let widest = plans
-        .iter()
-        .map(|plan| with_variant(&plan.variant, widest(plan)));
-    let columns = boards::columns(&COLUMNS);
-    let mut table = boards.list.table(&columns, context)?.sized_for(widest);
-    for plan in &plans {
-        exit = exit.max(boards::timed(plan, context, |budget| {
-            let mut total = Ply {
-                links: Some(0),
-                ..Ply::default()
-            };
-            plan.sweep(depth, budget, &mut |ply| {
-                total = total.plus(ply);
-                if boards.totals {
-                    Ok(())
-                } else {
-                    table.push(with_variant(&plan.variant, cells(&ply)))
-                }
-            })?;
+    let job = |plan: &SweepPlan, budget: &Budget, print: RowPrinter| {
+        let mut total = Ply {
+            links: Some(0),
+            ..Ply::default()
+        };
+        plan.sweep(depth, budget, &mut |ply| {
+            total = total.plus(ply);
             if boards.totals {
-                table.push(with_variant(&plan.variant, cells(&total)))?;
+                Ok(())
+            } else {
+                print(cells(&ply))
             }
-            Ok(total.nodes)
-        })?);
-    }
-    Ok(table.finish(exit)?)
+        })?;
+        if boards.totals {
+            print(cells(&total))?;
+        }
+        Ok(total.nodes)
+    };
+    Ok(boards.print_plies(Goal::Sweep { depth }, &COLUMNS, context, widest, job)?)
 }
 
 /// Sweeps each variant to its depth. One that does not fit is left out, with a warning.
@@ -83,12 +72,8 @@ pub(super) fn table(
 ) -> anyhow::Result<Table> {
     let mut table = Table::new(boards::columns(&COLUMNS));
     for &(variant, depth) in sweeps {
-        match SweepPlan::new(
-            &variant,
-            Goal::Sweep { depth },
-            Engine::Auto,
-            context.budget.memory(),
-        ) {
+        let goal = Goal::Sweep { depth };
+        match SweepPlan::new(&variant, goal, Engine::Auto, context.budget.memory()) {
             Ok(plan) => plan.sweep(depth, &context.budget, &mut |ply| {
                 table.push(with_variant(&variant, cells(&ply)));
                 Ok(())

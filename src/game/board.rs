@@ -3,7 +3,6 @@
 //! Cells are numbered in row-major order, so cell `row * cols + col` is square `(row,col)`.
 
 use std::fmt;
-use std::str::FromStr;
 
 /// A place on a board, counted from the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -176,17 +175,6 @@ impl Board {
     }
 }
 
-impl FromStr for Board {
-    type Err = BoardError;
-
-    fn from_str(text: &str) -> Result<Self, BoardError> {
-        let (shape, line) = split_line(text)?;
-        let (rows, cols) = split_sides(shape).unwrap_or((shape, shape));
-        let (rows, cols) = (number(rows, text)?, number(cols, text)?);
-        Self::new(rows, cols, line.unwrap_or(rows.min(cols)))
-    }
-}
-
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}x{}", self.rows, self.cols)?;
@@ -195,23 +183,4 @@ impl fmt::Display for Board {
         }
         Ok(())
     }
-}
-
-fn split_line(text: &str) -> Result<(&str, Option<usize>), BoardError> {
-    match text.split_once(':') {
-        Some((shape, line)) => Ok((shape, Some(number(line, text)?))),
-        None => Ok((text, None)),
-    }
-}
-
-pub(super) fn split_sides(shape: &str) -> Option<(&str, &str)> {
-    shape.split_once(['x', 'X', '×'])
-}
-
-pub(super) fn number(part: &str, whole: &str) -> Result<usize, BoardError> {
-    let part = part.trim();
-    if part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(BoardError::Syntax(whole.to_owned()));
-    }
-    part.parse().map_err(|_| BoardError::Side(part.to_owned()))
 }

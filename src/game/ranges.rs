@@ -1,8 +1,8 @@
-//! Grids of boards, written with ranges: `3..5`, `4..6:4` or `3..4x3..6:3..4`.
+//! Boards as text: one, such as `5x5:4`, or a grid of them, such as `3..5` or `3..4x3..6:3..4`.
 
 use std::ops::RangeInclusive;
+use std::str::FromStr;
 
-use super::board::{number, split_sides};
 use super::{Board, BoardError};
 
 impl Board {
@@ -13,7 +13,7 @@ impl Board {
             Some((shape, lines)) => (shape, Some(range(lines, text)?)),
             None => (text, None),
         };
-        let (heights, widths) = match split_sides(shape) {
+        let (heights, widths) = match shape.split_once(['x', 'X', '×']) {
             Some((heights, widths)) => (range(heights, text)?, Some(range(widths, text)?)),
             None => (range(shape, text)?, None),
         };
@@ -36,6 +36,17 @@ impl Board {
     }
 }
 
+impl FromStr for Board {
+    type Err = BoardError;
+
+    fn from_str(text: &str) -> Result<Self, BoardError> {
+        match Self::parse_range(text)?[..] {
+            [board] if !text.contains("..") => Ok(board),
+            _ => Err(BoardError::Syntax(text.to_owned())),
+        }
+    }
+}
+
 /// The two ends of `3..5` or `3..=5`. A single number is both.
 pub fn range_ends(text: &str) -> (&str, &str) {
     let (first, last) = text.split_once("..").unwrap_or((text, text));
@@ -49,6 +60,14 @@ fn range(part: &str, whole: &str) -> Result<RangeInclusive<usize>, BoardError> {
         return Err(BoardError::Range(first, last));
     }
     Ok(first..=last)
+}
+
+fn number(part: &str, whole: &str) -> Result<usize, BoardError> {
+    let part = part.trim();
+    if part.is_empty() || !part.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Err(BoardError::Syntax(whole.to_owned()));
+    }
+    part.parse().map_err(|_| BoardError::Side(part.to_owned()))
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! A position typed as `xox/.o./o.x`, checked against the rules.
 
-use std::fmt;
-
 use super::{Bits, Board, Grid, Move, Outcome, Position, Rules, Side, Square, Variant, Wide};
 use crate::budget::{Setting, Silent};
 
@@ -15,95 +13,39 @@ pub struct Setup {
     turn: Side,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum SetupError {
-    Mark(char),
-    Rows {
-        found: usize,
-        wanted: usize,
-    },
-    Ragged {
-        row: usize,
-        found: usize,
-        wanted: usize,
-    },
-    Imbalance(usize, usize),
-    Tokens(Side, usize, usize),
-    TwoWinners,
-    PlayedOn(Side),
-    SeparateLines(Side),
-    Turn(Side),
-    Ambiguous,
-}
-
-impl fmt::Display for SetupError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Mark(mark) => write!(
-                f,
-                "{mark:?} is not a mark; write x, o or . for each square, and / between rows"
-            ),
-            Self::Rows { found, wanted } => write!(
-                f,
-                "the position has {found} row(s), but the board has {wanted}; put / between rows"
-            ),
-            Self::Ragged { row, found, wanted } => write!(
-                f,
-                "row {row} of the position has {found} square(s), but the board has {wanted} columns"
-            ),
-            Self::Imbalance(x, o) => write!(
-                f,
-                "x has {x} mark(s) and o has {o}; x moves first, so it has as many as o or one more"
-            ),
-            Self::Tokens(side, tokens, limit) => write!(
-                f,
-                "{side} has {tokens} tokens on the board, but the limit is {limit}"
-            ),
-            Self::TwoWinners => {
-                f.write_str("both x and o have a line, but the game ends at the first")
-            }
-            Self::PlayedOn(side) => write!(
-                f,
-                "{side} has a line, so the game ended before the other side's last move"
-            ),
-            Self::SeparateLines(side) => write!(
-                f,
-                "{side} has lines with no square in common, so the game ended before its last move"
-            ),
-            Self::Turn(side) => write!(f, "with these marks it is {side}'s turn"),
-            Self::Ambiguous => write!(
-                f,
-                "all tokens are on the board, so either side could be next; add {}",
-                Setting::SideToMove
-            ),
-        }
-    }
-}
-
-impl std::error::Error for SetupError {}
-
 impl Setup {
-    /// `to_move` is needed only once every token is on the board.
-    pub fn parse(text: &str, variant: &Variant, to_move: Option<Side>) -> Result<Self, SetupError> {
+    /// `to_move` is needed only once every token is on the board. The error says what is wrong.
+    pub fn parse(text: &str, variant: &Variant, to_move: Option<Side>) -> Result<Self, String> {
         let grid = read_grid(text, variant)?;
         let winner = winner(&grid, variant)?;
         let (x, o) = (grid.count(Side::First), grid.count(Side::Second));
         if x != o && x != o + 1 {
-            return Err(SetupError::Imbalance(x, o));
+            return Err(format!(
+                "x has {x} mark(s) and o has {o}; x moves first, so it has as many as o or one more"
+            ));
         }
         if let Some(tokens) = variant.tokens.filter(|&tokens| x > tokens) {
-            return Err(SetupError::Tokens(Side::First, x, tokens));
+            return Err(format!(
+                "x has {x} tokens on the board, but the limit is {tokens}"
+            ));
         }
         let turn = if variant.binding_tokens() == Some(o) {
-            (winner.map(Side::other).or(to_move)).ok_or(SetupError::Ambiguous)?
+            (winner.map(Side::other).or(to_move)).ok_or_else(|| {
+                format!(
+                    "all tokens are on the board, so either side could be next; add {}",
+                    Setting::SideToMove
+                )
+            })?
         } else {
             Side::at_ply(x + o)
         };
         if winner == Some(turn) {
-            return Err(SetupError::PlayedOn(turn));
+            return Err(format!(
+                "{turn} has a line, so the game ended before the other side's last move"
+            ));
         }
         if to_move.is_some_and(|side| side != turn) {
-            return Err(SetupError::Turn(turn));
+            return Err(format!("with these marks it is {turn}'s turn"));
         }
         Ok(Self { grid, turn })
     }
@@ -141,14 +83,15 @@ impl Setup {
     }
 }
 
-fn read_grid(text: &str, variant: &Variant) -> Result<Grid, SetupError> {
+fn read_grid(text: &str, variant: &Variant) -> Result<Grid, String> {
     let board = variant.board;
     let rows: Vec<&str> = text.trim().split(['/', '|', '\n']).collect();
     if rows.len() != board.rows() {
-        return Err(SetupError::Rows {
-            found: rows.len(),
-            wanted: board.rows(),
-        });
+        return Err(format!(
+            "the position has {} row(s), but the board has {}; put / between rows",
+            rows.len(),
+            board.rows()
+        ));
     }
     let mut grid = Grid::new(board.rows(), board.cols());
     for (row, text) in rows.into_iter().enumerate() {
@@ -157,15 +100,17 @@ fn read_grid(text: &str, variant: &Variant) -> Result<Grid, SetupError> {
                 'x' | 'X' => Ok(Some(Side::First)),
                 'o' | 'O' => Ok(Some(Side::Second)),
                 '.' | '_' | '-' => Ok(None),
-                other => Err(SetupError::Mark(other)),
+                other => Err(format!(
+                    "{other:?} is not a mark; write x, o or . for each square, and / between rows"
+                )),
             })
             .collect::<Result<Vec<_>, _>>()?;
         if marks.len() != board.cols() {
-            return Err(SetupError::Ragged {
-                row,
-                found: marks.len(),
-                wanted: board.cols(),
-            });
+            return Err(format!(
+                "row {row} of the position has {} square(s), but the board has {} columns",
+                marks.len(),
+                board.cols()
+            ));
         }
         for (col, mark) in marks.into_iter().enumerate() {
             grid.set(Square { row, col }, mark);
@@ -175,7 +120,7 @@ fn read_grid(text: &str, variant: &Variant) -> Result<Grid, SetupError> {
 }
 
 /// The side that has a line, if one move can have made all the lines there are.
-fn winner(grid: &Grid, variant: &Variant) -> Result<Option<Side>, SetupError> {
+fn winner(grid: &Grid, variant: &Variant) -> Result<Option<Side>, String> {
     let rules = Rules::<Widest>::new(Variant::new(variant.board), &mut Silent);
     let position = Position::from_grid(grid, Side::First);
     let has_line = |side| {
@@ -184,11 +129,15 @@ fn winner(grid: &Grid, variant: &Variant) -> Result<Option<Side>, SetupError> {
             .then_some(side)
     };
     match [Side::First, Side::Second].map(has_line) {
-        [Some(_), Some(_)] => Err(SetupError::TwoWinners),
+        [Some(_), Some(_)] => {
+            Err("both x and o have a line, but the game ends at the first".into())
+        }
         [Some(side), _] | [_, Some(side)]
             if rules.last_marks(position.marks_of(side)) == Widest::NONE =>
         {
-            Err(SetupError::SeparateLines(side))
+            Err(format!(
+                "{side} has lines with no square in common, so the game ended before its last move"
+            ))
         }
         [first, second] => Ok(first.or(second)),
     }

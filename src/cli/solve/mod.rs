@@ -2,14 +2,16 @@
 
 mod position;
 
+use std::io;
 use std::time::Duration;
 
-use anyhow::{Context as _, bail};
+use anyhow::bail;
 
-use super::boards::{self, BoardArgs, with_variant};
+use super::boards::{self, BoardArgs, RowPrinter};
 use super::{Context, Exit};
-use crate::engine::sweep::{Goal, PlyValues};
-use crate::game::{Setup, Side, Variant};
+use crate::budget::Budget;
+use crate::engine::sweep::{Goal, PlyValues, SweepPlan};
+use crate::game::{Setup, Side};
 use crate::output::table::{Value, row};
 use position::Solver;
 
@@ -63,72 +65,52 @@ fn parse_side(text: &str) -> Result<Side, &'static str> {
 }
 
 pub fn run(args: Args, context: &Context) -> anyhow::Result<Exit> {
+    let boards = &args.boards;
+    let games = match (&args.from, &boards.variants()?[..]) {
+        (None, _) if !args.value => return Ok(value_plies(boards, context)?),
+        (None, all) => Vec::from_iter(all.iter().map(|&game| (game, Setup::start(game.board)))),
+        (Some(text), &[game]) => vec![(game, boards::read_setup(text, &game, args.to_move)?)],
+        (Some(_), _) => {
+            bail!("--from describes one position, so give one board and at most one token limit")
+        }
+    };
     let solver = Solver {
-        boards: &args.boards,
+        boards,
+        is_one_move_enough: args.value,
         time: args.budget,
         context,
     };
-    Ok(match (&args.from, args.value) {
-        (None, false) => value_plies(&args.boards, context)?,
-        (None, true) => {
-            let variants = args.boards.variants()?.into_iter();
-            let games = variants.map(|variant| (variant, Setup::start(variant.board)));
-            solver.print_values(&games.collect::<Vec<_>>())?
-        }
-        (Some(position), true) => solver.print_values(&[read_position(position, &args)?])?,
-        (Some(position), false) => {
-            let (variant, setup) = read_position(position, &args)?;
-            solver.print_moves(variant, setup)?
-        }
-    })
+    Ok(match &games[..] {
+        _ if boards.dry_run => solver.print_forecasts(&games),
+        [(variant, setup)] if !args.value => solver.print_moves(variant, setup),
+        _ => solver.print_values(&games),
+    }?)
 }
 
-fn read_position(position: &str, args: &Args) -> anyhow::Result<(Variant, Setup)> {
-    let [variant] = args.boards.variants()?[..] else {
-        bail!("--from describes one position, so give one board and at most one token limit");
-    };
-    let setup = Setup::parse(position, &variant, args.to_move)
-        .with_context(|| format!("{position:?} is not a position of {}", variant.board))?;
-    Ok((variant, setup))
-}
-
-fn value_plies(boards: &BoardArgs, context: &Context) -> anyhow::Result<Exit> {
-    let (plans, mut exit) = boards.plans(Goal::Solve, context)?;
-    if plans.is_empty() {
-        return Ok(exit);
-    }
-    let (mut columns, mut value) = (COLUMNS.to_vec(), Vec::new());
-    if boards.totals {
-        columns.push("value");
-        value.push("second".into());
-    }
-    let widest = plans.iter().map(|plan| {
-        let counts = vec![(plan.nodes as u64).into(); 4];
-        with_variant(&plan.variant, [row![99], counts, value.clone()].concat())
-    });
-    let columns = boards::columns(&columns);
-    let mut table = boards.list.table(&columns, context)?.sized_for(widest);
-    for plan in &plans {
-        exit = exit.max(boards::timed(plan, context, |budget| {
-            let (mut total, mut start) = (PlyValues::default(), None);
-            plan.solve(budget, &mut |values| {
-                total = total.plus(values);
-                start.get_or_insert(values);
-                if boards.totals {
-                    Ok(())
-                } else {
-                    table.push(with_variant(&plan.variant, cells(&values)))
-                }
-            })?;
+fn value_plies(boards: &BoardArgs, context: &Context) -> io::Result<Exit> {
+    let mut columns = COLUMNS.to_vec();
+    columns.extend(boards.totals.then_some("value"));
+    let widest =
+        |nodes: u64| row![99, nodes, nodes, nodes, nodes, "second"][..columns.len()].to_vec();
+    let job = |plan: &SweepPlan, budget: &Budget, print: RowPrinter| {
+        let mut total = PlyValues::default();
+        let mut start = None;
+        plan.solve(budget, &mut |values| {
+            total = total.plus(values);
+            start.get_or_insert(values);
             if boards.totals {
-                let value = start.map(|start| ["first", "second", "draw"][start.outcome().index()]);
-                let row = [cells(&total), row![value]].concat();
-                table.push(with_variant(&plan.variant, row))?;
+                Ok(())
+            } else {
+                print(cells(&values))
             }
-            Ok(total.nodes())
-        })?);
-    }
-    Ok(table.finish(exit)?)
+        })?;
+        if boards.totals {
+            let value = start.map(|start| ["first", "second", "draw"][start.outcome().index()]);
+            print([cells(&total), row![value]].concat())?;
+        }
+        Ok(total.nodes())
+    };
+    boards.print_plies(Goal::Solve, &columns, context, widest, job)
 }
 
 fn cells(values: &PlyValues) -> Vec<Value> {

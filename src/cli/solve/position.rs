@@ -9,44 +9,45 @@ use crate::cli::boards::{self, BoardArgs, Forecasts, label};
 use crate::cli::{Context, Exit, terminal};
 use crate::engine::search::{self, Answer};
 use crate::engine::sweep::{Engine, Goal, MoveValue, Refusal, Stopped, SweepPlan, Value};
-use crate::game::{Move, Outcome, Setup, Side, Variant};
+use crate::game::{Outcome, Setup, Side, Variant};
 use crate::output::table::{grouped, row};
 
 const UNKNOWN: &str = "unknown";
 
-/// Why a sweep engine gave no values.
-enum Unsolved {
-    /// The user has been told why.
-    Refused,
-    OutOfTime,
-}
-
-/// What is known about one move.
-struct MoveRow {
-    played: Move,
-    /// Nothing, if the time ran out.
-    value: Option<Value>,
-    plies: Option<usize>,
-}
-
 pub struct Solver<'a> {
     pub boards: &'a BoardArgs,
+    /// Whether one best move is enough, as for `--value`.
+    pub is_one_move_enough: bool,
     /// For each position.
     pub time: Option<Duration>,
     pub context: &'a Context,
 }
 
 impl Solver<'_> {
+    /// Answers `--dry-run`.
+    pub fn print_forecasts(&self, games: &[(Variant, Setup)]) -> io::Result<Exit> {
+        let mut forecasts = Forecasts::default();
+        for (variant, setup) in games {
+            let goal = Goal::SolveFrom(setup);
+            if self.searches(variant, setup) {
+                let memory = Some(self.context.budget.memory());
+                forecasts.push(variant, "search", None::<u64>.into(), memory, true);
+            } else {
+                forecasts.push_sweep(&self.boards.plan(variant, goal, self.context), goal);
+            }
+        }
+        forecasts.print(self.context)
+    }
+
     /// A row for each game, with its value and a move that achieves it.
     pub fn print_values(&self, games: &[(Variant, Setup)]) -> io::Result<Exit> {
-        if self.boards.dry_run {
-            return self.print_forecasts(games, |variant, _| self.can_search(variant));
-        }
         let has_tokens = games.iter().any(|(variant, _)| variant.tokens.is_some());
-        let columns = [
-            "rows", "cols", "line", "value", "move", "tokens", "movement",
-        ];
-        let columns = &columns[..if has_tokens { 7 } else { 5 }];
+        let mut columns = vec!["rows", "cols", "line", "value", "move"];
+        let mut widest_move = "(10,10)";
+        if has_tokens {
+            columns.extend(["tokens", "movement"]);
+            widest_move = "(0,0)->(0,0)";
+        }
         let cells = |variant: &Variant, value: &str, best: Option<String>| {
             let board = variant.board;
             let mut cells = row![board.rows(), board.cols(), board.line(), value, best];
@@ -55,138 +56,80 @@ impl Solver<'_> {
             }
             cells
         };
-        let widest_move = if has_tokens {
-            "(0,0)->(0,0)"
-        } else {
-            "(10,10)"
-        };
         let widest = (games.iter()).map(|game| cells(&game.0, UNKNOWN, Some(widest_move.into())));
-        let mut table = (self.boards.list.table(columns, self.context)?).sized_for(widest);
+        let mut table = (self.boards.list.table(&columns, self.context)?).sized_for(widest);
         let mut exit = Exit::Success;
         for (variant, setup) in games {
-            match self.value(variant, setup) {
-                Some(Answer { outcome, best }) => {
-                    if outcome.is_none() {
-                        exit = exit.max(out_of_time(variant));
-                    }
-                    let value = outcome.map_or(UNKNOWN, Outcome::words);
-                    table.push(cells(variant, value, best.map(|best| best.to_string())))?;
-                }
-                None => exit = Exit::Trouble,
+            let Some(Answer { outcome, best }) = self.value(variant, setup) else {
+                exit = Exit::Trouble;
+                continue;
+            };
+            if outcome.is_none() {
+                exit = exit.max(out_of_time(variant));
             }
+            let value = outcome.map_or(UNKNOWN, Outcome::words);
+            table.push(cells(variant, value, best.map(|best| best.to_string())))?;
         }
         table.finish(exit)
     }
 
     /// A row for each legal move.
-    pub fn print_moves(&self, variant: Variant, setup: Setup) -> io::Result<Exit> {
-        if self.boards.dry_run {
-            let searches = |variant: &_, setup: &_| self.must_search(variant, setup);
-            return self.print_forecasts(&[(variant, setup)], searches);
-        }
+    pub fn print_moves(&self, variant: &Variant, setup: &Setup) -> io::Result<Exit> {
         let mut table = (self.boards.list).table(&["move", "value", "plies"], self.context)?;
-        let Some(rows) = self.move_rows(&variant, &setup) else {
+        let Some(moves) = self.moves(variant, setup) else {
             return Ok(Exit::Trouble);
         };
-        let exit = if rows.iter().all(|row| row.value.is_some()) {
+        let exit = if moves.iter().all(|found| found.value.is_some()) {
             Exit::Success
         } else {
-            out_of_time(&variant)
+            out_of_time(variant)
         };
-        for row in rows {
-            let value = row.value.map_or(UNKNOWN, Value::name);
-            table.push(row![row.played.to_string(), value, row.plies])?;
+        for found in moves {
+            let value = found.value.map_or(UNKNOWN, Value::name);
+            table.push(row![found.played.to_string(), value, found.plies])?;
         }
         table.finish(exit)
     }
 
-    fn print_forecasts(
-        &self,
-        games: &[(Variant, Setup)],
-        searches: impl Fn(&Variant, &Setup) -> bool,
-    ) -> io::Result<Exit> {
-        let mut forecasts = Forecasts::default();
-        let mut exit = Exit::Success;
-        for (variant, setup) in games {
-            if searches(variant, setup) {
-                let memory = Some(self.context.budget.memory());
-                forecasts.push(variant, "search", None::<u64>.into(), memory, true);
-                continue;
-            }
-            let goal = Goal::SolveFrom(setup);
-            if (self
-                .boards
-                .plan(variant, goal, &mut forecasts, self.context))
-            .is_none()
-            {
-                exit = Exit::Trouble;
-            }
-        }
-        forecasts.print(self.context)?;
-        Ok(exit)
-    }
-
-    fn can_search(&self, variant: &Variant) -> bool {
-        self.boards.engine == Engine::Auto && variant.binding_tokens().is_none()
-    }
-
-    fn must_search(&self, variant: &Variant, setup: &Setup) -> bool {
-        let memory = self.context.budget.memory();
-        let plan = SweepPlan::new(variant, Goal::SolveFrom(setup), Engine::Auto, memory);
-        self.can_search(variant) && matches!(plan, Err(Refusal::TooLarge { .. }))
+    /// A search is best at finding one move. For all of them it is the last resort.
+    fn searches(&self, variant: &Variant, setup: &Setup) -> bool {
+        let is_too_large = || {
+            let memory = self.context.budget.memory();
+            let plan = SweepPlan::new(variant, Goal::SolveFrom(setup), Engine::Auto, memory);
+            matches!(plan, Err(Refusal::TooLarge { .. }))
+        };
+        self.boards.engine == Engine::Auto
+            && variant.binding_tokens().is_none()
+            && (self.is_one_move_enough || is_too_large())
     }
 
     /// Nothing, if the game is refused.
     fn value(&self, variant: &Variant, setup: &Setup) -> Option<Answer> {
-        let outcome = setup.outcome(variant);
-        if outcome.is_some() {
+        if let outcome @ Some(_) = setup.outcome(variant) {
             return Some(Answer {
                 outcome,
                 best: None,
             });
         }
-        if self.can_search(variant) {
-            let job = |budget: &Budget| search::value(variant.board, setup, budget);
-            return Some(self.search(variant, job));
+        if !self.searches(variant, setup) {
+            return Some(best_of(&self.expand(variant, setup)?, setup.turn()));
         }
-        match self.expand(variant, setup) {
-            Ok(moves) => Some(best_of(&moves, setup.turn())),
-            Err(Unsolved::OutOfTime) => Some(Answer::default()),
-            Err(Unsolved::Refused) => None,
-        }
+        Some(self.search(variant, |budget| {
+            search::value(variant.board, setup, budget)
+        }))
     }
 
     /// Nothing, if the game is refused.
-    fn move_rows(&self, variant: &Variant, setup: &Setup) -> Option<Vec<MoveRow>> {
+    fn moves(&self, variant: &Variant, setup: &Setup) -> Option<Vec<MoveValue>> {
         if let Some(outcome) = setup.outcome(variant) {
             terminal::note(format_args!(
                 "the game is over ({outcome}), so there is no move to make"
             ));
             return Some(Vec::new());
         }
-        if self.must_search(variant, setup) {
-            return Some(self.searched_move_rows(variant, setup));
+        if !self.searches(variant, setup) {
+            return self.expand(variant, setup);
         }
-        let known = |found: MoveValue| MoveRow {
-            played: found.played,
-            value: Some(found.value),
-            plies: found.plies,
-        };
-        match self.expand(variant, setup) {
-            Ok(moves) => Some(moves.into_iter().map(known).collect()),
-            Err(Unsolved::OutOfTime) => {
-                let unknown = |played| MoveRow {
-                    played,
-                    value: None,
-                    plies: None,
-                };
-                Some(setup.moves(variant).into_iter().map(unknown).collect())
-            }
-            Err(Unsolved::Refused) => None,
-        }
-    }
-
-    fn searched_move_rows(&self, variant: &Variant, setup: &Setup) -> Vec<MoveRow> {
         if self.time.is_none() {
             terminal::note(
                 "the position is too large to expand, so each move is searched; \
@@ -194,74 +137,71 @@ impl Solver<'_> {
             );
         }
         let job = |budget: &Budget| search::outcomes_of_moves(variant.board, setup, budget);
-        let moves = self.search(variant, job);
-        let row = |(played, outcome): (Move, Option<Outcome>)| MoveRow {
+        let valued = |(played, outcome): (_, Option<Outcome>)| MoveValue {
             played,
             value: outcome.map(|outcome| Value::of(outcome, setup.turn())),
             plies: None,
         };
-        moves.into_iter().map(row).collect()
+        Some(self.search(variant, job).into_iter().map(valued).collect())
     }
 
-    fn deadline(&self) -> Option<Instant> {
-        Instant::now().checked_add(self.time?)
+    /// The budget of a job that starts now.
+    fn budget(&self) -> Budget {
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        self.context.budget.clone().with_deadline(deadline)
     }
 
     /// Runs a search under a counter of positions, and tells its time.
     fn search<T>(&self, variant: &Variant, job: impl FnOnce(&Budget) -> T) -> T {
-        let counter = terminal::counter("positions").with_message(label(variant));
-        let budget = boards::shown_on(&counter, self.context).with_deadline(self.deadline());
-        let started = Instant::now();
-        let result = job(&budget);
-        let positions = grouped(counter.position());
-        counter.finish_and_clear();
+        let counter = terminal::counter("positions");
+        let (result, seconds) = boards::watch(variant, &counter, &self.budget(), job);
         terminal::note(format_args!(
-            "{}: searched {positions} positions in {:.3} s",
+            "{}: searched {} positions in {seconds:.3} s",
             label(variant),
-            started.elapsed().as_secs_f64()
+            grouped(counter.position())
         ));
         result
     }
 
-    /// Values every move on a sweep engine.
-    fn expand(&self, variant: &Variant, setup: &Setup) -> Result<Vec<MoveValue>, Unsolved> {
+    /// Values every move on a sweep engine, unless the game is refused.
+    fn expand(&self, variant: &Variant, setup: &Setup) -> Option<Vec<MoveValue>> {
         let goal = Goal::SolveFrom(setup);
-        let plan = (self.boards).plan(variant, goal, &mut Forecasts::default(), self.context);
-        let plan = plan.ok_or(Unsolved::Refused)?;
-        let bar = terminal::progress_bar(1, "positions").with_message(label(variant));
-        let budget = boards::shown_on(&bar, self.context).with_deadline(self.deadline());
-        let started = Instant::now();
-        let moves = plan.solve_from(setup, &budget);
-        bar.finish_and_clear();
-        match moves {
-            Ok(moves) => {
+        let plan = self.boards.plan(variant, goal, self.context).ok()?;
+        let bar = terminal::progress_bar(1, "positions");
+        let job = |budget: &Budget| plan.solve_from(setup, budget);
+        let name = label(variant);
+        match boards::watch(variant, &bar, &self.budget(), job) {
+            (Ok(moves), seconds) => {
                 terminal::note(format_args!(
-                    "{}: solved in {:.3} s on the {} engine",
-                    label(variant),
-                    started.elapsed().as_secs_f64(),
+                    "{name}: solved in {seconds:.3} s on the {} engine",
                     plan.engine
                 ));
-                Ok(moves)
+                Some(moves)
             }
-            Err(Stopped::Exceeded(Exceeded::Time)) => Err(Unsolved::OutOfTime),
-            Err(stopped) => {
-                terminal::error(format_args!("{}: {stopped}", label(variant)));
-                Err(Unsolved::Refused)
+            (Err(Stopped::Exceeded(Exceeded::Time)), _) => {
+                let moves = setup.moves(variant).into_iter();
+                Some(moves.map(MoveValue::unknown).collect())
+            }
+            (Err(stopped), _) => {
+                terminal::error(format_args!("{name}: {stopped}"));
+                None
             }
         }
     }
 }
 
-/// The move of the best value: the quickest win, or the slowest loss.
+/// The move of the best value: the quickest win, or the slowest loss. Either all values are known or
+/// none is.
 fn best_of(moves: &[MoveValue], turn: Side) -> Answer {
-    let best = moves.iter().min_by_key(|found| {
+    let known = moves.iter().filter_map(|found| Some((found.value?, found)));
+    let best = known.min_by_key(|&(value, found)| {
         let plies = found.plies.unwrap_or(0) as isize;
-        let hurry = if found.value == Value::Win { 1 } else { -1 };
-        (Reverse(found.value), hurry * plies)
+        let hurry = if value == Value::Win { 1 } else { -1 };
+        (Reverse(value), hurry * plies)
     });
     Answer {
-        outcome: best.map(|best| best.value.outcome(turn)),
-        best: best.map(|best| best.played),
+        outcome: best.map(|(value, _)| value.outcome(turn)),
+        best: best.map(|(_, found)| found.played),
     }
 }
 

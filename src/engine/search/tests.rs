@@ -74,7 +74,11 @@ impl Case {
     }
 
     fn value(&self) -> Value {
-        self.moves.iter().map(|found| found.value).max().unwrap()
+        self.moves
+            .iter()
+            .filter_map(|found| found.value)
+            .max()
+            .unwrap()
     }
 
     fn check(&self, pruning: Pruning, memory: u64) {
@@ -87,7 +91,7 @@ impl Case {
         assert_eq!(answer.outcome, Some(outcome), "{case}");
         let chosen = (self.moves.iter()).find(|found| Some(found.played) == answer.best);
         assert_eq!(
-            chosen.map(|found| found.value),
+            chosen.and_then(|found| found.value),
             Some(self.value()),
             "{case}"
         );
@@ -209,7 +213,7 @@ fn a_table_far_too_small_changes_no_value() {
 #[test]
 fn every_move_has_the_value_that_the_dense_engine_gives() {
     for_random_cases(4, 300, 1..=18, |case, _| {
-        let outcome = |found: &MoveValue| Some(found.value.outcome(case.setup.turn()));
+        let outcome = |found: &MoveValue| Some(found.value.unwrap().outcome(case.setup.turn()));
         let wanted: Vec<_> = (case.moves.iter())
             .map(|found| (found.played, outcome(found)))
             .collect();

@@ -38,9 +38,7 @@ impl<'a> Goal<'a> {
 
     /// An upper bound on each ply that the job meets.
     pub(super) fn census(self, variant: &Variant) -> Census {
-        let placed = self
-            .setup()
-            .map_or(0, |setup| setup.grid().cells().iter().flatten().count());
+        let placed = self.setup().map_or(0, |setup| setup.grid().placed());
         Census::at_most(variant, placed, self.depth())
     }
 }

@@ -2,6 +2,7 @@
 
 use std::{fmt, io};
 
+use super::dense::Dense;
 use super::{Goal, MoveValue, Ply, PlyValues, Stopped, dense, layered};
 use crate::budget::{Budget, Bytes, Setting};
 use crate::engine::count::Prospect;
@@ -83,16 +84,12 @@ impl SweepPlan {
             plan.is_some_and(|plan| plan.bytes <= memory)
         };
         let is_sweep = matches!(goal, Goal::Sweep { .. });
-        let depths = if is_sweep {
-            goal.census(variant).plies.len()
-        } else {
-            0
-        };
+        let depths = (0..goal.census(variant).plies.len()).filter(|_| is_sweep);
         let is_plain = is_sweep && !variant.merged && variant.binding_tokens().is_none();
         Err(Refusal::TooLarge {
             plan,
             budget: Bytes(memory),
-            depth_that_fits: (0..depths).take_while(fits).last(),
+            depth_that_fits: depths.take_while(fits).last(),
             prospect: if is_plain {
                 Prospect::of(variant.board, goal.depth(), memory)
             } else {
@@ -164,7 +161,7 @@ impl SweepPlan {
         on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
     ) -> Result<(), Stopped> {
         match self.engine {
-            Engine::Dense => dense::sweep(&self.variant, depth, budget, on_ply),
+            Engine::Dense => Dense::new(&self.variant, budget).sweep(depth, on_ply),
             _ => layered::sweep(&self.variant, depth, budget, on_ply),
         }
     }
@@ -176,7 +173,7 @@ impl SweepPlan {
         on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
     ) -> Result<(), Stopped> {
         match self.engine {
-            Engine::Dense => dense::solve(&self.variant, budget, on_ply),
+            Engine::Dense => Dense::new(&self.variant, budget).solve(on_ply),
             _ => layered::solve(&self.variant, budget, on_ply),
         }
     }
@@ -184,7 +181,7 @@ impl SweepPlan {
     /// The value of each legal move of an unfinished game, in row-major order.
     pub fn solve_from(&self, setup: &Setup, budget: &Budget) -> Result<Vec<MoveValue>, Stopped> {
         match self.engine {
-            Engine::Dense => dense::solve_from(&self.variant, setup, budget),
+            Engine::Dense => Dense::new(&self.variant, budget).solve_from(setup),
             _ => layered::solve_from(&self.variant, setup, budget),
         }
     }

@@ -124,7 +124,18 @@ impl Value {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MoveValue {
     pub played: Move,
-    pub value: Value,
+    /// Nothing, if the time ran out.
+    pub value: Option<Value>,
     /// How long the game then lasts, this move included, if it is not drawn and the engine knows.
     pub plies: Option<usize>,
+}
+
+impl MoveValue {
+    pub fn unknown(played: Move) -> Self {
+        Self {
+            played,
+            value: None,
+            plies: None,
+        }
+    }
 }

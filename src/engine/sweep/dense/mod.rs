@@ -52,48 +52,20 @@ pub fn supports(variant: &Variant, goal: Goal) -> bool {
 /// An upper bound on the bytes that the job holds at once.
 pub fn memory(variant: &Variant, goal: Goal) -> u64 {
     let unlimited = Budget::new(u64::MAX);
-    Engine::new(variant, &unlimited)
+    Dense::new(variant, &unlimited)
         .plan(goal)
         .map_or(u64::MAX, |plan| plan.bytes())
 }
 
-/// Gives each ply that has a position to `on_ply`, in ascending order.
-pub fn sweep(
-    variant: &Variant,
-    depth: Option<usize>,
-    budget: &Budget,
-    on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
-) -> Result<(), Stopped> {
-    Engine::new(variant, budget).sweep(depth, on_ply)
-}
-
-/// Gives each ply that has a position to `on_ply`, in ascending order.
-pub fn solve(
-    variant: &Variant,
-    budget: &Budget,
-    on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
-) -> Result<(), Stopped> {
-    Engine::new(variant, budget).solve(on_ply)
-}
-
-/// The value of each legal move of an unfinished game, in row-major order.
-pub fn solve_from(
-    variant: &Variant,
-    setup: &Setup,
-    budget: &Budget,
-) -> Result<Vec<MoveValue>, Stopped> {
-    Engine::new(variant, budget).solve_from(setup)
-}
-
-struct Engine<'a> {
+pub struct Dense<'a> {
     variant: &'a Variant,
     budget: &'a Budget,
     path: Path,
     choose_split: &'a dyn Fn(&Subgame) -> Option<Split>,
 }
 
-impl<'a> Engine<'a> {
-    fn new(variant: &'a Variant, budget: &'a Budget) -> Self {
+impl<'a> Dense<'a> {
+    pub fn new(variant: &'a Variant, budget: &'a Budget) -> Self {
         Self {
             variant,
             budget,
@@ -102,7 +74,8 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn sweep(
+    /// Gives each ply that has a position to `on_ply`, in ascending order.
+    pub fn sweep(
         &self,
         depth: Option<usize>,
         on_ply: &mut dyn FnMut(Ply) -> io::Result<()>,
@@ -134,7 +107,11 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn solve(&self, on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>) -> Result<(), Stopped> {
+    /// The same, with their values.
+    pub fn solve(
+        &self,
+        on_ply: &mut dyn FnMut(PlyValues) -> io::Result<()>,
+    ) -> Result<(), Stopped> {
         let (tables, mut workspace) = self.plan(Goal::Solve)?.start(self.path, self.budget)?;
         let mut count = |question, plies: &mut dyn Iterator<Item = usize>| {
             let mut pass = Pass::new(&tables, &mut workspace, question, self.variant.merged);
@@ -169,15 +146,16 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    /// Solves the game that is left on the empty cells, as far back as its first ply.
-    fn solve_from(&self, setup: &Setup) -> Result<Vec<MoveValue>, Stopped> {
+    /// The value of each legal move of an unfinished game, in row-major order. It solves the game
+    /// that is left on the empty cells, as far back as its first ply.
+    pub fn solve_from(&self, setup: &Setup) -> Result<Vec<MoveValue>, Stopped> {
         let plan = self.plan(Goal::SolveFrom(setup))?;
         let lost = |&square| MoveValue {
             played: Move {
                 from: None,
                 to: square,
             },
-            value: Value::Loss,
+            value: Some(Value::Loss),
             plies: None,
         };
         let mut moves: Vec<_> = plan.game.squares.iter().map(lost).collect();
@@ -190,7 +168,7 @@ impl<'a> Engine<'a> {
             }
             for (cell, found) in moves.iter_mut().enumerate() {
                 if pass.bit([1 << cell, 0]) == Some(true) {
-                    found.value = value;
+                    found.value = Some(value);
                 }
             }
         }

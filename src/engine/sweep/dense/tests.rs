@@ -44,12 +44,12 @@ fn many_splits(game: &Subgame) -> Vec<Split> {
 
 type Splits = fn(&Subgame) -> Vec<Split>;
 
-fn on_every_path(variant: &Variant, goal: Goal, splits: Splits, check: impl Fn(&Engine, &str)) {
+fn on_every_path(variant: &Variant, goal: Goal, splits: Splits, check: impl Fn(&Dense, &str)) {
     let budget = Budget::new(u64::MAX);
     for split in splits(&Subgame::of(variant, goal).unwrap()) {
         for path in Path::available() {
             let choose_split = &|_: &Subgame| Some(split.clone());
-            let engine = Engine {
+            let engine = Dense {
                 variant,
                 budget: &budget,
                 path,
@@ -187,7 +187,7 @@ fn every_board_of_up_to_28_cells_is_supported() {
 fn a_job_stops_at_its_memory_and_its_deadline() {
     let variant = variant("3x4", false);
     let needed = memory(&variant, Goal::Solve);
-    let run = |budget| solve(&variant, &budget, &mut |_| Ok(()));
+    let run = |budget| Dense::new(&variant, &budget).solve(&mut |_| Ok(()));
     assert!(run(Budget::new(needed)).is_ok());
     let short = run(Budget::new(needed - 1));
     assert!(matches!(
@@ -206,6 +206,8 @@ fn progress_adds_up_to_its_total() {
         Progress::Total(total) => seen.store(total, Relaxed),
         Progress::Advanced(more) => assert!(seen.fetch_sub(more, Relaxed) >= more),
     });
-    sweep(&variant("3x6:6", false), None, &budget, &mut |_| Ok(())).unwrap();
+    Dense::new(&variant("3x6:6", false), &budget)
+        .sweep(None, &mut |_| Ok(()))
+        .unwrap();
     assert_eq!(left.load(Relaxed), 0);
 }

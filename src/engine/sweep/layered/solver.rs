@@ -133,7 +133,7 @@ impl<'a, B: Bits> Solver<'a, B> {
             let score = Score(self.scores[1][chunk][place].load(Relaxed)).one_earlier();
             Some(MoveValue {
                 played,
-                value: score.value(),
+                value: Some(score.value()),
                 plies: score.plies(),
             })
         };
