@@ -106,16 +106,13 @@ fn scores(rubric: &Rubric, class: &[Graded]) -> Table {
             .then_some("yes")
             .into()
     });
-    add_column(
-        &mut table,
-        "growth of create_graph",
-        class,
-        |(_, grade)| match &grade.growth {
+    add_column(&mut table, "growth", class, |(_, grade)| {
+        match &grade.growth {
             Some(Ok(found)) => found.bound.as_str().into(),
             Some(Err(_)) => "not measured".into(),
             None => Value::Empty,
-        },
-    );
+        }
+    });
     table
 }
 
