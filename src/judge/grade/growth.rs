@@ -5,7 +5,6 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::Grading;
-use super::score::Mark;
 use crate::system::build::{Built, Recipe};
 
 /// The bound of `create_graph`.
@@ -41,16 +40,5 @@ pub fn remark(growth: &Growth) -> String {
             format!("`create_graph` is `O({bound})`, for V nodes and E links.\n{reason}")
         }
         Err(why) => format!("Not measured: {why}."),
-    }
-}
-
-pub fn mark(growth: Option<&Growth>) -> Mark {
-    let Some(growth) = growth else {
-        return Mark::earned(0.0, "no graph is right");
-    };
-    let remark = remark(growth).replace('\n', " ");
-    match growth {
-        Ok(found) => Mark::earned(f64::from(!found.is_quadratic), remark),
-        Err(_) => Mark::not_judged(&remark),
     }
 }

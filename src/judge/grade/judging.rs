@@ -5,7 +5,7 @@ use std::fs;
 
 use super::cases::Judged;
 use super::controls::controls;
-use super::growth::{self, Growth};
+use super::growth::Growth;
 use super::rubric::{Course, ItemKind};
 use super::score::{Grade, Mark};
 use super::{Grading, Halt};
@@ -43,7 +43,7 @@ impl Grading<'_> {
         for ((item, own), all) in rubric.automatic_items().zip(&judged).zip(all_cases) {
             marks.push(match item.kind() {
                 ItemKind::Memory => self.memory_mark(item, &built, &judged, &mut faults)?,
-                ItemKind::Growth => growth::mark(growth.as_ref()),
+                ItemKind::Growth => Mark::of_growth(growth.as_ref()),
                 _ if !works && own.iter().all(is_bad_size) => {
                     Mark::earned(0.0, "the program earns no point on a grid of good sizes")
                 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cases::Judged;
 use super::copies::Copies;
-use super::growth::Growth;
+use super::growth::{self, Growth};
 use super::rubric::{Item, Rubric};
 use super::status::Status;
 use crate::game::Outcome;
@@ -147,6 +147,17 @@ impl Mark {
             mark.remark += &format!("; {note}");
         }
         mark
+    }
+
+    pub fn of_growth(growth: Option<&Growth>) -> Self {
+        let Some(growth) = growth else {
+            return Self::earned(0.0, "no graph is right");
+        };
+        let remark = growth::remark(growth).replace('\n', " ");
+        match growth {
+            Ok(found) => Self::earned(f64::from(!found.is_quadratic), remark),
+            Err(_) => Self::not_judged(&remark),
+        }
     }
 
     pub fn may_have_points(&self) -> bool {

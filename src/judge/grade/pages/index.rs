@@ -22,13 +22,11 @@ pub fn index(rubric: &Rubric, class: &[Graded]) -> String {
     let filled = parts
         .into_iter()
         .filter(|(_, table)| !table.rows.is_empty());
-    let section = |heading: &str, block| Section {
-        heading: heading.into(),
-        blocks: vec![block],
-        is_folded: false,
-    };
-    let mut sections = vec![section(&tally(class), Block::Text(summary(rubric, class)))];
-    sections.extend(filled.map(|(heading, table)| section(heading, Block::Table(table))));
+    let mut sections = vec![Section::open(
+        &tally(class),
+        [Block::Text(summary(rubric, class))],
+    )];
+    sections.extend(filled.map(|(heading, table)| Section::open(heading, [Block::Table(table)])));
     page("Grades", &sections)
 }
 
