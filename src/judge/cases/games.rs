@@ -62,7 +62,7 @@ pub fn result(index: usize, random: &mut Rng) -> (&'static str, Content) {
             0 => (CORNERS[3 * winner], [3; 3]),
             1 => (Place::Middle, [4 + winner; 3]),
             2 => (Place::Middle, [7 + winner, 7 + winner, 3 + winner]),
-            at if (at + winner) % 2 == 0 => (CORNERS[at - 3], [rows, cols, line]),
+            at if (at + winner).is_multiple_of(2) => (CORNERS[at - 3], [rows, cols, line]),
             at => (CORNERS[at - 3], [cols, rows, line]),
         };
         let mut line = line_at(place, direction, sizes);

@@ -8,10 +8,9 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::fault::FaultKind;
-use super::text;
 use super::verdict::{Finding, Verdict};
 use crate::batch::Input;
-use crate::script::Diagnostic;
+use crate::script::{Diagnostic, decode_lines};
 use crate::system::files::{AtomicFile, FileList, ProtectedInputs, read_within, visible};
 
 /// Rewrites an expected file with what `write` writes, and says what it did.
@@ -127,7 +126,7 @@ pub fn read(path: &Path, most: u64) -> Result<Option<Vec<u8>>, Finding> {
 
 /// Compares the lines that were refused with the `error:` lines of a `NAME.err`.
 pub fn compare_refusals(err: &[u8], diagnostics: &[Diagnostic]) -> Option<Finding> {
-    let err = text::forgiving(err);
+    let err = decode_lines(err).replace('\u{a0}', " ");
     let expected: BTreeMap<u64, &str> = err.lines().filter_map(refusal).collect();
     let errors = diagnostics.iter().filter(|own| own.is_error());
     let refused = BTreeMap::from_iter(errors.map(|error| (error.line, error.message.as_str())));

@@ -25,7 +25,7 @@ pub struct Difference {
 }
 
 /// An output with its encoding, line ends, no-break spaces and trailing blanks evened out.
-pub fn forgiving(bytes: &[u8]) -> String {
+fn forgiving(bytes: &[u8]) -> String {
     let mut side = Side::default();
     side.add_text(&decode(bytes));
     String::from_utf8_lossy(&side.bytes).into_owned()
