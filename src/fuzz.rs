@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::analysis::gate::history::History;
 use crate::analysis::gate::{Gate, Policy, page, steps, table, trend};
-use crate::analysis::growth::claims::{Claim, ClaimedGrowth, Claims};
+use crate::analysis::growth::claims::{Claim, Claims, Growth};
 use crate::analysis::growth::fit::{Columns, FEWEST_POINTS, Fit};
 use crate::analysis::measure::journal::finished_part;
 use crate::analysis::measure::record;
@@ -99,7 +99,7 @@ pub fn claims(bytes: &[u8]) {
     );
     for (_, expression) in claims.iter().flat_map(Claim::costs) {
         let read = expression.read_as();
-        let again = read.parse::<ClaimedGrowth>().map(|again| again.read_as());
+        let again = read.parse::<Growth>().map(|again| again.read_as());
         assert!(
             again.as_ref() == Ok(&read) || read.len() > 200,
             "{read} reads back as {again:?}"

@@ -94,14 +94,15 @@ pub fn run(args: Args, context: &Context) -> Result<Exit> {
             "rows left out because `{y}` is 0, which has no relative error: {zero}"
         ));
     }
-    let fit = |(_, samples): &(_, Samples)| args.ensure_enough(samples).map(|()| Fit::of(samples));
-    let fits: Vec<_> = found.groups.par_iter().with_max_len(1).map(fit).collect();
+    let fit = |samples| args.ensure_enough(samples).map(|()| Fit::of(samples));
+    let samples = Vec::from_iter(found.groups.values());
+    let fits: Vec<_> = samples.into_par_iter().with_max_len(1).map(fit).collect();
     let variable = |name: &String| name.trim().replace(|c: char| !c.is_alphanumeric(), "_");
     let names = Vec::from_iter(args.x.iter().map(variable));
     let format = context.format();
     let mut exit = Exit::Success;
     let mut table = Table::new(found.by.iter().map(String::as_str).chain(COLUMNS));
-    for ((key, _), fit) in found.groups.iter().zip(fits) {
+    for (key, fit) in found.groups.keys().zip(fits) {
         let group: String = (found.by.iter().zip(key))
             .map(|(name, value)| format!("{name}={value}: "))
             .collect();

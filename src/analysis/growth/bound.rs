@@ -2,9 +2,17 @@
 
 use std::fmt;
 
-use super::expression::{Expression, Function, Operator};
+use super::expression::{power, product};
 use super::limit::{Direction, Trend};
-use super::variable::Variable;
+use super::parse::Growth;
+
+/// What stands for the size of the graph in the letters of the handout. The longer texts come first.
+const IN_N_D_B: [(&str, &str); 4] = [
+    ("V^2", "b^(2*d)"),
+    ("d*log(V)", "d^2*log(b)"),
+    ("log(V)", "d*log(b)"),
+    ("V", "b^d"),
+];
 
 /// What a term does something for each of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -108,59 +116,24 @@ impl Term {
         self.class() > other.class() && (is_as_wide || is_of_boards_alone)
     }
 
-    /// `graph` gives the expression for the nodes or the links.
-    fn expression(self, graph: &dyn Fn(Each) -> Expression<Variable>) -> Expression<Variable> {
-        let [n, d, b, k] = [
-            Variable::Side,
-            Variable::Depth,
-            Variable::Branching,
-            Variable::Played,
-        ]
-        .map(Expression::Variable);
+    fn text(self) -> String {
         let each = match self.each {
-            Each::Command => Expression::ONE,
-            Each::MovePlayed => k,
-            Each::Node | Each::Link => graph(self.each),
-            Each::Path => b.clone().join(Operator::Power, d.clone()),
-        };
-        let nodes = graph(Each::Node);
-        let factors = match self.factor {
-            Factor::One => vec![each],
-            Factor::Moves => vec![each, b],
-            Factor::LogMoves => vec![each, b.under(Function::Log)],
-            Factor::Depth => vec![each, d],
-            Factor::LogNodes => vec![each, nodes.under(Function::Log)],
-            Factor::DepthLogNodes => vec![each, d, nodes.under(Function::Log)],
-            Factor::Nodes if self.each == Each::Node => vec![nodes.raised_to(2.0)],
-            Factor::Nodes => vec![each, nodes],
-        };
-        Expression::product(factors.into_iter().chain([n.raised_to(self.power.into())]))
-    }
-
-    /// In the letters of the handout, where V and E are both O(b^d).
-    fn in_n_d_b(self) -> String {
-        let each = match (self.each, self.factor) {
-            (Each::Command, _) => "",
-            (Each::MovePlayed, _) => "k",
-            (_, Factor::Nodes) => "b^(2*d)",
-            _ => "b^d",
+            Each::Command => "1",
+            Each::MovePlayed => "k",
+            Each::Node => "V",
+            Each::Link => "E",
+            Each::Path => "b^d",
         };
         let factor = match self.factor {
-            Factor::One | Factor::Nodes => "",
+            Factor::One => "1",
             Factor::Moves => "b",
             Factor::LogMoves => "log(b)",
             Factor::Depth => "d",
-            Factor::LogNodes => "d*log(b)",
-            Factor::DepthLogNodes => "d^2*log(b)",
+            Factor::LogNodes => "log(V)",
+            Factor::DepthLogNodes => "d*log(V)",
+            Factor::Nodes => "V",
         };
-        let board = Expression::Variable(Variable::Side).raised_to(self.power.into());
-        let factors = [each, factor, &board.to_string()].map(str::to_owned);
-        let factors = factors
-            .into_iter()
-            .filter(|own| !["", "1"].contains(&own.as_str()));
-        factors
-            .reduce(|product, own| format!("{product}*{own}"))
-            .unwrap_or("1".into())
+        product([each.into(), factor.into(), power("n", self.power.into())]).replace("V*V", "V^2")
     }
 }
 
@@ -227,18 +200,9 @@ impl Bound {
         Bound::new(self.terms.iter().map(least), self.is_of_old_graph)
     }
 
-    pub fn expression(&self) -> Expression<Variable> {
-        let graph = |each| {
-            Expression::Variable(match (each == Each::Node, self.is_of_old_graph) {
-                (true, false) => Variable::Nodes,
-                (true, true) => Variable::NodesBefore,
-                (false, false) => Variable::Links,
-                (false, true) => Variable::LinksBefore,
-            })
-        };
-        let terms = self.terms.iter().map(|term| term.expression(&graph));
-        let sum = terms.reduce(|sum, term| sum.join(Operator::Add, term));
-        sum.unwrap_or(Expression::ONE)
+    /// As a claim would state it.
+    pub fn growth(&self) -> Option<Growth> {
+        self.to_string().parse().ok()
     }
 
     /// In the letters of the handout, where nodes, links and paths are all O(b^d).
@@ -251,14 +215,15 @@ impl Bound {
             each: own.each.min(Each::Node),
             ..*own
         });
-        let terms = Bound::new(alike, false).terms.into_iter();
-        Vec::from_iter(terms.map(Term::in_n_d_b)).join(" + ")
+        let in_nodes = Bound::new(alike, false).to_string();
+        (IN_N_D_B.iter()).fold(in_nodes, |text, (from, to)| text.replace(from, to))
     }
 
     /// Whether it outgrows `other` on wide boards or deep graphs.
     pub fn is_worse_than(&self, other: &Bound) -> bool {
-        let own = self.expression();
-        let other = other.expression();
+        let Some((own, other)) = self.growth().zip(other.growth()) else {
+            return false;
+        };
         let mut directions = Direction::OF_LARGE_GRAPHS.into_iter();
         directions.any(|direction| direction.trend(&own, &other, &[]) == Some(Trend::Grows))
     }
@@ -267,7 +232,11 @@ impl Bound {
 /// In the syntax of claims.
 impl fmt::Display for Bound {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.expression().fmt(f)
+        let text = Vec::from_iter(self.terms.iter().map(|term| term.text())).join(" + ");
+        match self.is_of_old_graph {
+            true => f.write_str(&text.replace('V', "V0").replace('E', "E0")),
+            false => f.write_str(&text),
+        }
     }
 }
 

@@ -85,7 +85,7 @@ const FACTORS: [Piece<Factor>; 6] = [
 ];
 
 /// `evaluate` may walk below each move, with the nodes that it has seen marked, in a tree or in a list.
-const FACTORS_OF_WALKS: [Piece<Factor>; 5] = [
+const FACTORS_OF_WALKS: [Piece<Factor>; 4] = [
     piece(Factor::Depth, 0, VARIANT, |case| case.moves_above_a_link()),
     piece(Factor::DepthLogNodes, 0, UNUSUAL, |case| {
         case.moves_above_a_link() * case.nodes_below_a_move().log2()
@@ -96,7 +96,6 @@ const FACTORS_OF_WALKS: [Piece<Factor>; 5] = [
     piece(Factor::LogNodes, 0, UNUSUAL, |case| {
         case.nodes_below_a_move().log2()
     }),
-    piece(Factor::Nodes, -2, UNUSUAL, |case| case.nodes_below_a_move()),
 ];
 
 /// How the cost of one step grows with the board.

@@ -3,88 +3,64 @@
 use std::collections::BTreeSet;
 
 use super::bound::{Bound, Each, Factor, Term};
-use super::part::Nature;
-use super::parts::Explanation;
-use super::quantity::{Resource, Series};
+use super::cost::{Cost, Found};
+use super::part::{Nature, Part};
+use super::quantity::Resource;
 use crate::analysis::measure::record::Operation;
 use crate::system::counting::Line;
 
 #[derive(Clone, Debug)]
 pub struct Cause {
     /// Of the bound.
-    pub(super) term: Term,
-    /// Under Valgrind it has only its function, and for a storage only the name of a counter.
+    term: Term,
     pub line: Line,
-    /// The function of the standard library that the line calls, or "".
     library: String,
     /// Whether the term is that of the bytes that it moves, while the line itself runs less often.
     moves_bytes: bool,
 }
 
-pub fn causes(explanation: &Explanation, series: &Series) -> Vec<Cause> {
-    let terms = explanation.bound.terms().iter();
-    terms
-        .filter_map(|term| cause(*term, explanation, series))
-        .collect()
+pub fn causes(bound: &Bound, parts: &[Part]) -> Vec<Cause> {
+    Vec::from_iter(bound.terms().iter().filter_map(|term| cause(*term, parts)))
 }
 
 /// A search costs most in the comparison that it calls. Its cause is the loop, which is in a function
 /// that also has lines with a slower growth.
-fn cause(term: Term, explanation: &Explanation, series: &Series) -> Option<Cause> {
+fn cause(term: Term, parts: &[Part]) -> Option<Cause> {
     let is_search = term.factor != Factor::One;
-    let has_term = |part: usize| {
-        let mut terms = explanation.terms[part].iter();
-        terms.any(|own| *own == term || is_search && own.grows_like(term))
+    let is_term = |own: &Term| *own == term || is_search && own.grows_like(term);
+    let has_term = |part: &&Part| part.terms.iter().any(is_term);
+    let is_slower = |part: &&Part| !has_term(part) && !part.terms.is_empty();
+    let slower = parts.iter().filter(is_slower);
+    let slower = slower.filter(|part| is_search && part.nature == Nature::Runs);
+    let outer = BTreeSet::from_iter(slower.map(|part| &part.line.function));
+    let merit = |part: &&Part| {
+        let Line { function, text, .. } = &part.line;
+        let is_loop = !part.library.is_empty() || text.contains("for") || text.contains("while");
+        let share = part.share.to_bits();
+        (outer.contains(function), is_search && is_loop, share)
     };
-    let line = |part: usize| &series.origins[part].0;
-    let parts = 0..series.parts.len();
-    let is_slower = |&part: &usize| !has_term(part) && !explanation.terms[part].is_empty();
-    let slower = parts.clone().filter(is_slower);
-    let slower = slower.filter(|&part| is_search && series.parts[part].nature == Nature::Runs);
-    let outer = BTreeSet::from_iter(slower.map(|part| &line(part).function));
-    let merit = |&part: &usize| {
-        let calls_library = !series.origins[part].1.is_empty();
-        let is_loop =
-            calls_library || line(part).text.contains("for") || line(part).text.contains("while");
-        let share = series.parts[part].share.to_bits();
-        (
-            outer.contains(&line(part).function),
-            is_search && is_loop,
-            share,
-        )
-    };
-    let part = parts.filter(|&part| has_term(part)).max_by_key(merit)?;
-    let (line, library) = series.origins[part].clone();
-    let moves_bytes = matches!(series.parts[part].nature, Nature::Bytes(runs) if !has_term(runs));
-    (!line.function.is_empty()).then_some(Cause {
+    let part = parts.iter().filter(has_term).max_by_key(merit)?;
+    (!part.line.function.is_empty()).then(|| Cause {
         term,
-        line,
-        library,
-        moves_bytes,
+        line: part.line.clone(),
+        library: part.library.clone(),
+        moves_bytes: matches!(part.nature, Nature::Bytes(runs) if !has_term(&&parts[runs])),
     })
 }
 
 /// A line or a function as the subject of a sentence.
 pub fn name_of(line: &Line) -> String {
-    match line {
-        Line { function, .. } if function.is_empty() => "its cost".to_owned(),
-        Line {
-            function,
-            number: 0,
-            ..
-        } => format!("`{function}`"),
-        _ => format!("{}:{} in `{}`", line.file, line.number, line.function),
+    match (line.function.as_str(), line.number) {
+        ("", _) => "its cost".to_owned(),
+        (function, 0) => format!("`{function}`"),
+        (function, number) => format!("{}:{number} in `{function}`", line.file),
     }
 }
 
 /// Without its full stop.
-pub fn sentence(
-    resource: Resource,
-    unit: &str,
-    cases: usize,
-    bound: &Bound,
-    causes: &[Cause],
-) -> String {
+pub fn sentence(cost: &Cost, Found { bound, causes, .. }: &Found) -> String {
+    let unit = cost.unit;
+    let cases = cost.points.len();
     if unit == "ns" {
         return format!(
             "From the times of {cases} cases, which show only the order: no logarithm, power of n or cause"
@@ -95,16 +71,13 @@ pub fn sentence(
             "Its cost is the same in all {cases} cases, whatever the size of the graph"
         );
     }
-    let clause = |cause: &Cause| match (resource, unit) {
-        (_, "steps") => format!(
-            "{} grow as {}",
-            name_of(&cause.line),
-            bound.of_term(cause.term)
-        ),
-        (Resource::Memory, _) => format!("{} allocates {}", name_of(&cause.line), room(cause.term)),
-        (Resource::Work(operation), _) => {
-            format!("{} {}", name_of(&cause.line), cause.work(operation))
-        }
+    let clause = |cause: &Cause| {
+        let action = match cost.resource {
+            _ if unit == "steps" => format!("grow as {}", bound.of_term(cause.term)),
+            Resource::Memory => format!("allocates {}", room(cause.term)),
+            Resource::Work(operation) => cause.work(operation),
+        };
+        format!("{} {action}", name_of(&cause.line))
     };
     let clauses = Vec::from_iter(causes.iter().take(2).map(clause));
     match clauses.is_empty() {

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 
 use super::bound::Bound;
 use super::cause::{self, Cause};
-use super::part::FEWEST_CASES;
+use super::part::{FEWEST_CASES, Part};
 use super::parts::explain;
-use super::quantity::{Quantity, Resource, Series, least_time};
+use super::quantity::{Quantity, Resource, least_time};
 use super::sizes::Sizes;
 use crate::analysis::measure::record::{Label, Measurement, Operation, Run, Trial};
 
 /// In a smaller case, with nodes, links and squares added up, fixed costs hide the growth.
-const LEAST_SIZE: u64 = 60;
+const LEAST_SIZE: f64 = 60.0;
 /// The largest case must be so many times as large as the smallest.
-const LEAST_RANGE: u64 = 8;
+const LEAST_RANGE: f64 = 8.0;
 /// At depth 1, V, E and n² are all the same. Such cases count for work only without so many others.
 const ENOUGH_DEEPER_CASES: usize = 6;
 /// The slowest case must take so many times as long as the least time that can be measured.
 const LEAST_TIME_RANGE: f64 = 4.0;
 const MOST_RIVALS: usize = 2;
+
+pub type Case<'a> = (Trial, &'a Measurement);
 
 #[derive(Clone, Debug)]
 pub struct Cost {
@@ -43,9 +45,11 @@ pub struct Found {
     pub bound: Bound,
     /// The most important of the bounds that the cases do not rule out.
     pub rivals: Vec<Bound>,
-    pub(super) other_rivals: Vec<Bound>,
+    /// The bound, and then all its rivals.
+    pub(super) possible: Vec<Bound>,
     /// One for each term of the bound, unless the cost is known only as a whole.
     pub causes: Vec<Cause>,
+    parts: Vec<Part>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -64,70 +68,60 @@ pub enum NoBound {
 
 /// Each resource that the storage or program `label` has cases of.
 pub fn costs(run: &Run, label: &Label) -> Vec<Cost> {
+    let cases = cases_of(run, label);
+    Vec::from_iter(Resource::all().filter_map(|resource| Cost::find(resource, &cases)))
+}
+
+pub(super) fn cases_of<'a>(run: &'a Run, label: &Label) -> Vec<Case<'a>> {
     let own = (run.cases()).filter(|(_, own, case)| *own == label && case.is_ok());
-    let cases = own.filter_map(|(workload, _, case)| Some((workload.subject.trial()?, case)));
-    let cases = Vec::from_iter(cases);
-    let each = Resource::all().map(|resource| Cost::find(resource, &cases));
-    each.flatten().collect()
+    Vec::from_iter(own.filter_map(|(workload, _, case)| Some((workload.subject.trial()?, case))))
 }
 
 impl Cost {
     /// `None` if no case has a figure for it. Merging, tokens and moves played change the constants,
     /// so only the cases under the commonest rules are used.
-    pub fn find(resource: Resource, cases: &[(Trial, &Measurement)]) -> Option<Cost> {
+    pub fn find(resource: Resource, all: &[Case]) -> Option<Cost> {
         let (operation, quantity) = match resource {
             Resource::Work(operation) => (operation, Quantity::Work),
             Resource::Memory => (Operation::CreateGraph, Quantity::Memory),
         };
         let mut by_rules: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &(trial, case) in cases.iter().filter(|(own, _)| own.operation == operation) {
+        for &(trial, case) in all.iter().filter(|(own, _)| own.operation == operation) {
             let same_rules = by_rules.entry((trial.flags, trial.played)).or_default();
             same_rules.push((trial, case));
         }
         let cases = by_rules.into_values().rev().max_by_key(Vec::len)?;
-        let cost = Cost::of(resource, quantity, &cases);
+        let cost = Cost::of(operation, quantity, &cases, all);
         (!matches!(cost.found, Err(NoBound::NotMeasured))).then_some(cost)
     }
 
-    /// The growth of `quantity` over all these cases of one command.
+    /// The growth of `quantity` over these `cases` of one command, among `all` of their program.
     pub(super) fn of(
-        resource: Resource,
+        operation: Operation,
         quantity: Quantity,
-        cases: &[(Trial, &Measurement)],
+        cases: &[Case],
+        all: &[Case],
     ) -> Cost {
-        let quantity = quantity.among(&Vec::from_iter(cases.iter().map(|(_, case)| *case)));
-        let unit_of = |case| Some(quantity.of(case)?.1);
-        let unit = cases.iter().find_map(|(_, case)| unit_of(case));
-        let mut cases = cases.to_vec();
-        cases.retain(|(trial, case)| unit_of(case) == unit && size(*trial, case) >= LEAST_SIZE);
-        let deeper = cases.iter().filter(|(trial, _)| trial.d > 1).count();
-        if unit != Some("bytes") && deeper >= ENOUGH_DEEPER_CASES {
-            cases.retain(|(trial, _)| trial.d > 1);
-        }
-        // One odd case on another board would pass for a power of n.
-        for side in Vec::from_iter(cases.iter().map(|(trial, _)| trial.n)) {
-            if cases.iter().filter(|(trial, _)| trial.n != side).count() == 1 {
-                cases.retain(|(trial, _)| trial.n == side);
-            }
-        }
-        cases.sort_by_key(|(trial, case)| size(*trial, case));
-        let measurements = Vec::from_iter(cases.iter().map(|(_, case)| *case));
-        let series = quantity.series(&measurements, unit.unwrap_or_default());
-        let (found, fitted) = match unit.map(|_| Found::among(&cases, &series)) {
-            Some(Ok((found, fitted))) => (Ok(found), fitted),
-            Some(Err(why)) => (Err(why), Vec::new()),
-            None => (Err(NoBound::NotMeasured), Vec::new()),
+        let resource = match quantity {
+            Quantity::Memory => Resource::Memory,
+            _ => Resource::Work(operation),
         };
-        let point = |(at, (trial, case)): (usize, &(Trial, &Measurement))| Point {
-            sizes: Sizes::of(*trial, case),
-            trial: *trial,
-            cost: series.totals[at],
-            fitted: fitted.get(at).copied().filter(|cost| *cost > 0.0),
-        };
+        let quantity = quantity.among(cases.iter().map(|(_, case)| *case));
+        let (unit, cases) = telling(quantity, cases);
+        let (mut points, cases): (Vec<Point>, Vec<&Measurement>) = cases.into_iter().unzip();
+        let found = enough_evidence(unit, &points, &cases).and_then(|()| {
+            let of_creation = match unit == "blocks" && expands_a_graph(operation) {
+                true => Cost::find(Resource::Work(Operation::CreateGraph), all),
+                false => None,
+            };
+            let of_creation = of_creation.and_then(|cost| cost.found.ok());
+            let known = of_creation.as_ref().map_or(&[][..], |found| &found.parts);
+            Found::among(&mut points, quantity.parts(&cases, unit), known)
+        });
         Cost {
             resource,
-            unit: series.unit,
-            points: cases.iter().enumerate().map(point).collect(),
+            unit,
+            points,
             found,
         }
     }
@@ -144,72 +138,98 @@ impl Cost {
             Ok(found) => found,
             Err(why) => return format!("No bound was found: {why}."),
         };
-        let sentence = cause::sentence(
-            self.resource,
-            self.unit,
-            self.points.len(),
-            &found.bound,
-            &found.causes,
-        );
+        let sentence = cause::sentence(self, found);
         match self.only_side() {
-            Some(side) => {
-                format!("{sentence} (on {side}x{side} boards, so without its factors of n).")
-            }
+            Some(n) => format!("{sentence} (on {n}x{n} boards, so without its factors of n)."),
             None => format!("{sentence}."),
         }
     }
 }
 
 impl Found {
-    /// Also gives the fitted cost of each case.
-    fn among(
-        cases: &[(Trial, &Measurement)],
-        series: &Series,
-    ) -> Result<(Found, Vec<f64>), NoBound> {
-        let [(first, smallest), .., (last, largest)] = cases else {
-            return Err(NoBound::TooFewCases);
-        };
-        let is_long_game = last.played / LEAST_RANGE >= first.played.max(1);
-        let has_range = size(*last, largest) / LEAST_RANGE >= size(*first, smallest);
-        if cases.len() < FEWEST_CASES || !(has_range || is_long_game) {
-            return Err(NoBound::TooFewCases);
+    /// Also fills in the fitted cost of each point.
+    fn among(points: &mut [Point], mut parts: Vec<Part>, known: &[Part]) -> Result<Found, NoBound> {
+        let sizes = Vec::from_iter(points.iter().map(|point| point.sizes));
+        let totals = Vec::from_iter(points.iter().map(|point| point.cost));
+        let (possible, fitted) = explain(&sizes, &totals, &mut parts, known)
+            .map_err(|part| NoBound::NothingFits(cause::name_of(&parts[part].line)))?;
+        for (point, cost) in points.iter_mut().zip(fitted) {
+            point.fitted = Some(cost);
         }
-        let least = LEAST_TIME_RANGE * least_time(largest);
-        if series.unit == "ns" && series.totals.iter().all(|time| *time < least) {
-            return Err(NoBound::TooQuick);
-        }
-        let sizes = Vec::from_iter(cases.iter().map(|(trial, case)| Sizes::of(*trial, case)));
-        let mut explanation = explain(&sizes, &series.parts, &series.totals)
-            .map_err(|part| NoBound::NothingFits(cause::name_of(&series.origins[part].0)))?;
-        let causes = cause::causes(&explanation, series);
-        let shown = explanation.rivals.len().min(MOST_RIVALS);
-        let found = Found {
-            bound: explanation.bound,
-            other_rivals: explanation.rivals.split_off(shown),
-            rivals: explanation.rivals,
-            causes,
-        };
-        Ok((found, explanation.fitted))
-    }
-
-    /// The bound, and then all its rivals.
-    pub(super) fn possible(&self) -> impl Iterator<Item = &Bound> {
-        let rivals = self.rivals.iter().chain(&self.other_rivals);
-        [&self.bound].into_iter().chain(rivals)
+        Ok(Found {
+            bound: possible[0].clone(),
+            rivals: Vec::from_iter(possible.iter().skip(1).take(MOST_RIVALS).cloned()),
+            causes: cause::causes(&possible[0], &parts),
+            possible,
+            parts,
+        })
     }
 
     /// Whether it is, whichever of the rivals of the two are true.
     pub fn is_worse_than(&self, other: &Found) -> bool {
-        (self.possible()).all(|own| other.possible().all(|other| own.is_worse_than(other)))
+        let is_worse = |own: &Bound| other.possible.iter().all(|other| own.is_worse_than(other));
+        self.possible.iter().all(is_worse)
     }
 }
 
-/// All that a command could have to touch.
-fn size(trial: Trial, case: &Measurement) -> u64 {
-    let graph = (case.before.unwrap_or_default()).larger(case.after.unwrap_or_default());
-    let squares = trial.n.saturating_pow(2);
-    graph
-        .nodes
-        .saturating_add(graph.links)
-        .saturating_add(squares)
+/// Whether it runs the lines of `create_graph` again.
+pub(super) fn expands_a_graph(operation: Operation) -> bool {
+    use Operation::*;
+    matches!(operation, Place | Move | Merge | MaximumTokens)
+}
+
+/// The unit of `quantity`, which is "" if no case has it, and the cases that can show its growth.
+fn telling<'a>(
+    quantity: Quantity,
+    cases: &[Case<'a>],
+) -> (&'static str, Vec<(Point, &'a Measurement)>) {
+    let mut unit = None;
+    let mut points = Vec::new();
+    for &(trial, case) in cases {
+        let sizes = Sizes::of(trial, case);
+        if let Some((cost, own)) = quantity.of(case)
+            && own == *unit.get_or_insert(own)
+            && sizes.touched() >= LEAST_SIZE
+        {
+            let point = Point {
+                trial,
+                cost,
+                fitted: None,
+                sizes,
+            };
+            points.push((point, case));
+        }
+    }
+    let is_deeper = |(point, _): &(Point, _)| point.trial.d > 1;
+    let deeper = points.iter().filter(|own| is_deeper(own)).count();
+    if unit != Some("bytes") && deeper >= ENOUGH_DEEPER_CASES {
+        points.retain(is_deeper);
+    }
+    // One odd case on another board would pass for a power of n.
+    for side in Vec::from_iter(points.iter().map(|(point, _)| point.trial.n)) {
+        if points.iter().filter(|(own, _)| own.trial.n != side).count() == 1 {
+            points.retain(|(point, _)| point.trial.n == side);
+        }
+    }
+    points.sort_by(|(a, _), (b, _)| a.sizes.touched().total_cmp(&b.sizes.touched()));
+    (unit.unwrap_or_default(), points)
+}
+
+fn enough_evidence(unit: &str, points: &[Point], cases: &[&Measurement]) -> Result<(), NoBound> {
+    if unit.is_empty() {
+        return Err(NoBound::NotMeasured);
+    }
+    let ([first, .., last], [.., largest]) = (points, cases) else {
+        return Err(NoBound::TooFewCases);
+    };
+    let is_long_game = last.sizes.played >= LEAST_RANGE * first.sizes.played.max(1.0);
+    let has_range = last.sizes.touched() >= LEAST_RANGE * first.sizes.touched();
+    if points.len() < FEWEST_CASES || !(has_range || is_long_game) {
+        return Err(NoBound::TooFewCases);
+    }
+    let least = LEAST_TIME_RANGE * least_time(largest);
+    if unit == "ns" && points.iter().all(|point| point.cost < least) {
+        return Err(NoBound::TooQuick);
+    }
+    Ok(())
 }

@@ -35,8 +35,6 @@ pub enum Expression<V> {
 }
 
 impl<V: Copy + PartialEq + fmt::Display> Expression<V> {
-    pub const ONE: Self = Self::Number(1.0);
-
     pub fn join(self, operator: Operator, right: Self) -> Self {
         Self::Operator(operator, Box::new(self), Box::new(right))
     }
@@ -45,20 +43,14 @@ impl<V: Copy + PartialEq + fmt::Display> Expression<V> {
         Self::Function(function, Box::new(self))
     }
 
-    pub fn raised_to(self, power: f64) -> Self {
-        match power {
-            0.0 => Self::ONE,
-            1.0 => self,
-            _ => self.join(Operator::Power, Self::Number(power)),
+    /// In the order in which they are written.
+    pub fn variables(&self) -> Vec<V> {
+        match self {
+            Self::Number(_) => Vec::new(),
+            Self::Variable(variable) => vec![*variable],
+            Self::Function(_, argument) => argument.variables(),
+            Self::Operator(_, left, right) => [left.variables(), right.variables()].concat(),
         }
-    }
-
-    /// 1 if there are no factors.
-    pub fn product(factors: impl IntoIterator<Item = Self>) -> Self {
-        let factors = factors.into_iter().filter(|factor| *factor != Self::ONE);
-        factors
-            .reduce(|product, factor| product.join(Operator::Multiply, factor))
-            .unwrap_or(Self::ONE)
     }
 
     /// The value, if `lookup` knows every variable. It need not be finite.
@@ -138,6 +130,22 @@ impl<V: Copy + PartialEq + fmt::Display> Expression<V> {
             self.to_string()
         }
     }
+}
+
+/// The text of a power, which is `1` for the exponent 0.
+pub fn power(base: &str, exponent: f64) -> String {
+    match exponent {
+        0.0 => "1".to_owned(),
+        1.0 => base.to_owned(),
+        _ => format!("{base}^{exponent}"),
+    }
+}
+
+/// The text of a product, without its factors of 1.
+pub fn product(factors: impl IntoIterator<Item = String>) -> String {
+    let factors = factors.into_iter().filter(|factor| factor != "1");
+    let product = factors.reduce(|product, factor| format!("{product}*{factor}"));
+    product.unwrap_or("1".to_owned())
 }
 
 /// By Stirling's series, which is right to three digits from 1 on.

@@ -5,7 +5,8 @@
 
 use std::fmt;
 
-use super::expression::{Expression, log_factorial};
+use super::expression::log_factorial;
+use super::parse::Growth;
 use super::variable::Variable;
 
 /// Between the two graphs a logarithm grows by more than this, and a lesser term changes by less.
@@ -34,18 +35,13 @@ impl Direction {
     pub const OF_LARGE_GRAPHS: [Direction; 2] = [Direction::Wider(4), Direction::Deeper];
 
     /// Of `cost` over `other`. `None` if either is not positive there. The `empty` variables stay at 1.
-    pub fn trend(
-        self,
-        cost: &Expression<Variable>,
-        other: &Expression<Variable>,
-        empty: &[Variable],
-    ) -> Option<Trend> {
+    pub fn trend(self, cost: &Growth, other: &Growth, empty: &[Variable]) -> Option<Trend> {
         let ratio = |graph: Graph| {
             let lookup = |variable| match empty.contains(&variable) {
                 true => Some(0.0),
                 false => Some(graph.logarithm(variable)),
             };
-            Some(cost.logarithm(&lookup)? - other.logarithm(&lookup)?)
+            Some(cost.expression.logarithm(&lookup)? - other.expression.logarithm(&lookup)?)
         };
         let [near, far] = self.graphs();
         let far = ratio(far)?;

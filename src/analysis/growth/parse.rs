@@ -11,10 +11,10 @@ use strum::VariantArray;
 use super::expression::{Expression, Function, Operator};
 use super::variable::Variable;
 
-/// The expression of a claim.
+/// What a claim or a bound states.
 #[derive(Clone, Debug, serde::Deserialize)]
 #[serde(try_from = "String")]
-pub struct ClaimedGrowth {
+pub struct Growth {
     pub(super) expression: Expression<Variable>,
 }
 
@@ -62,37 +62,36 @@ const FUNCTIONS: [(&str, Function); 7] = [
     ("exp", Function::Exp),
 ];
 
-impl ClaimedGrowth {
+impl Growth {
     /// With every `*`, and with the parentheses that leave no doubt.
     pub fn read_as(&self) -> String {
         self.expression.to_string()
     }
 }
 
-impl FromStr for ClaimedGrowth {
+impl FromStr for Growth {
     type Err = String;
 
-    fn from_str(text: &str) -> Result<ClaimedGrowth, String> {
+    fn from_str(text: &str) -> Result<Growth, String> {
         let respell = |text: String, (from, to): &(&str, &str)| text.replace(from, to);
         let plain = SPELLINGS.iter().fold(text.to_owned(), respell);
-        let names = Variable::VARIANTS.iter().map(|own| (own.to_string(), *own));
-        match parse(&plain, &Vec::from_iter(names)) {
-            Ok(expression) => Ok(ClaimedGrowth { expression }),
+        match parse(&plain, Variable::VARIANTS) {
+            Ok(expression) => Ok(Growth { expression }),
             Err(problem) => Err(format!("cannot read the expression {text:?}: {problem}")),
         }
     }
 }
 
-impl TryFrom<String> for ClaimedGrowth {
+impl TryFrom<String> for Growth {
     type Error = String;
 
-    fn try_from(text: String) -> Result<ClaimedGrowth, String> {
+    fn try_from(text: String) -> Result<Growth, String> {
         text.parse()
     }
 }
 
-/// Reads an expression in variables with these names.
-pub fn parse<V: Copy + PartialEq + Display>(text: &str, variables: &[(String, V)]) -> Parsed<V> {
+/// Reads an expression in these variables, which are written as they display.
+pub fn parse<V: Copy + PartialEq + Display>(text: &str, variables: &[V]) -> Parsed<V> {
     if text.len() > LONGEST {
         return Err(format!("it may be {LONGEST} bytes long at most"));
     }
@@ -109,7 +108,7 @@ pub fn parse<V: Copy + PartialEq + Display>(text: &str, variables: &[(String, V)
 
 struct Parser<'a, V> {
     rest: &'a str,
-    variables: &'a [(String, V)],
+    variables: &'a [V],
 }
 
 type Parsed<V> = Result<Expression<V>, String>;
@@ -121,11 +120,9 @@ impl<V: Copy + PartialEq + Display> Parser<'_, V> {
     }
 
     fn take(&mut self, wanted: &str) -> bool {
-        self.peek();
-        self.rest
-            .strip_prefix(wanted)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        let rest = self.rest.trim_start().strip_prefix(wanted);
+        self.rest = rest.unwrap_or(self.rest);
+        rest.is_some()
     }
 
     fn expect(&mut self, wanted: &str) -> Result<(), String> {
@@ -192,42 +189,35 @@ impl<V: Copy + PartialEq + Display> Parser<'_, V> {
             text.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.')
         }
         let mut rest = after_digits(self.rest);
-        let exponent = rest
-            .strip_prefix('e')
-            .map(|rest| rest.strip_prefix(['+', '-']).unwrap_or(rest));
-        if let Some(exponent) =
-            exponent.filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+        let signs = ["e+", "e-", "e"].into_iter();
+        let mut exponents = signs.filter_map(|sign| rest.strip_prefix(sign));
+        if let Some(exponent) = exponents.find(|own| own.starts_with(|c: char| c.is_ascii_digit()))
         {
             rest = after_digits(exponent);
         }
         let digits = &self.rest[..self.rest.len() - rest.len()];
         self.rest = rest;
-        let number = digits
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite());
-        number
-            .map(Expression::Number)
-            .ok_or_else(|| format!("`{digits}` is no number"))
+        match digits.parse::<f64>() {
+            Ok(number) if number.is_finite() => Ok(Expression::Number(number)),
+            _ => Err(format!("`{digits}` is no number")),
+        }
     }
 
     /// The longest name wins. Between a function and a variable, a `(` decides for the function.
     fn name(&mut self) -> Parsed<V> {
-        let functions = FUNCTIONS
-            .iter()
-            .map(|(name, _)| *name)
-            .chain(["min", "max", "O"]);
+        let length = |name: &str| self.rest.starts_with(name).then_some(name.len());
+        let functions = FUNCTIONS.iter().map(|(name, _)| *name);
         let function = functions
-            .filter(|name| self.rest.starts_with(name))
-            .map(str::len)
+            .chain(["min", "max", "O"])
+            .filter_map(length)
             .max();
         let variables = self.variables.iter();
-        let variables = variables.filter(|(name, _)| self.rest.starts_with(name.as_str()));
-        if let Some((name, variable)) = variables.max_by_key(|(name, _)| name.len()) {
-            let rest = &self.rest[name.len()..];
-            if Some(name.len() + usize::from(!rest.starts_with('('))) > function {
+        let variables = variables.filter_map(|own| Some((length(&own.to_string())?, *own)));
+        if let Some((length, variable)) = variables.max_by_key(|(length, _)| *length) {
+            let rest = &self.rest[length..];
+            if Some(length + usize::from(!rest.starts_with('('))) > function {
                 self.rest = rest;
-                return Ok(Expression::Variable(*variable));
+                return Ok(Expression::Variable(variable));
             }
         }
         if self.take("O") {
@@ -242,29 +232,20 @@ impl<V: Copy + PartialEq + Display> Parser<'_, V> {
         }
         if let Some((_, function)) = FUNCTIONS.iter().find(|(name, _)| self.take(name)) {
             let power = self.take("^").then(|| self.atom()).transpose()?;
-            let argument = if self.peek() == Some('(') {
-                self.atom()?
-            } else {
-                self.power()?
+            let argument = match self.peek() {
+                Some('(') => self.atom()?,
+                _ => self.power()?,
             };
-            let applied = argument.under(*function);
-            return Ok(power
-                .into_iter()
-                .fold(applied, |base, power| base.join(Operator::Power, power)));
+            return Ok(match power {
+                Some(power) => argument.under(*function).join(Operator::Power, power),
+                None => argument.under(*function),
+            });
         }
-        let word: String = self
-            .rest
-            .chars()
-            .take_while(|c| c.is_alphanumeric() || *c == '_')
-            .collect();
-        let names: Vec<&str> = self
-            .variables
-            .iter()
-            .map(|(name, _)| name.as_str())
-            .collect();
+        let mut words = self.rest.split(|c: char| !c.is_alphanumeric() && c != '_');
+        let word = words.next().unwrap_or_default();
+        let names = Vec::from_iter(self.variables.iter().map(V::to_string)).join(", ");
         Err(format!(
-            "`{word}` is unknown; use {}, log, sqrt, min and max",
-            names.join(", ")
+            "`{word}` is unknown; use {names}, log, sqrt, min and max"
         ))
     }
 }
@@ -274,7 +255,7 @@ mod tests {
     use super::*;
 
     fn term(text: &str) -> Expression<Variable> {
-        text.parse::<ClaimedGrowth>().unwrap().expression
+        text.parse::<Growth>().unwrap().expression
     }
 
     #[test]
@@ -301,11 +282,10 @@ mod tests {
 
     #[test]
     fn operators_bind_as_in_mathematics() {
-        let lookup = |variable| {
-            [(Variable::Side, 3.0), (Variable::Nodes, 8.0)]
-                .iter()
-                .find(|own| own.0 == variable)
-                .map(|own| own.1)
+        let lookup = |variable| match variable {
+            Variable::Side => Some(3.0),
+            Variable::Nodes => Some(8.0),
+            _ => None,
         };
         for (text, value) in [
             ("1 + V*n^2", 73.0),
@@ -331,10 +311,10 @@ mod tests {
             ("min(E)", "`,`"),
         ] {
             assert!(
-                text.parse::<ClaimedGrowth>().unwrap_err().contains(named),
+                text.parse::<Growth>().unwrap_err().contains(named),
                 "{text}"
             );
         }
-        assert!("(".repeat(100_000).parse::<ClaimedGrowth>().is_err());
+        assert!("(".repeat(100_000).parse::<Growth>().is_err());
     }
 }

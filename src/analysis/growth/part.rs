@@ -1,10 +1,13 @@
 //! One count in each case, such as how often a line ran, and the sums of terms that it may follow.
 //!
-//! The thresholds are round values that were chosen on the counts of eighteen C++ programs.
+//! The thresholds are round values that were chosen on the counts of 34 C++ programs.
+
+use std::mem::discriminant;
 
 use super::bound::{Each, Factor, Term};
 use super::candidates::Candidate;
 use super::sums::{Search, Sum, median};
+use crate::system::counting::Line;
 
 /// Fewer cases fit too many terms.
 pub const FEWEST_CASES: usize = 4;
@@ -12,6 +15,8 @@ pub const FEWEST_CASES: usize = 4;
 const TERM_PRICE: f64 = 0.6;
 /// Most totals have some of 1, V and E besides their largest term.
 const USUAL_TERM_PRICE: f64 = 0.15;
+/// A line grows faster than in `create_graph` only if that leaves about a third of the error.
+const CHANGE_PRICE: f64 = 1.0;
 /// A sum is not ruled out unless it is worse than the best one by so much.
 const MARGIN: f64 = 0.2;
 /// With less error than this a sum is exact, and even a small term of it is real.
@@ -36,12 +41,27 @@ pub enum Nature {
     Time,
 }
 
+#[derive(Clone, Debug)]
 pub struct Part {
+    /// Under Valgrind it has only its function, and for a storage only the name of a counter.
+    pub line: Line,
+    /// The function of the standard library that the line calls, or "".
+    pub library: String,
     pub nature: Nature,
     /// In each case; 0 where it is not known.
     pub counts: Vec<f64>,
     /// Of the whole cost.
     pub share: f64,
+    /// Those that it was found to follow. A part that was left out has none.
+    pub terms: Vec<Term>,
+}
+
+/// What is known of a part before its counts are seen.
+pub struct Clues<'a> {
+    /// For the bytes of a line, what its runs follow.
+    pub runs: Option<&'a Candidate>,
+    /// Its terms in `create_graph`, where the sizes of the graph are known best.
+    pub terms: &'a [Term],
 }
 
 /// The sums that one part may follow, the best first.
@@ -57,12 +77,39 @@ const NONE: Choices = Choices {
 };
 
 impl Part {
+    /// Its share is the sum of its counts, until it is divided by the whole.
+    pub fn new(line: &Line, nature: Nature, counts: Vec<f64>) -> Part {
+        Part {
+            line: line.clone(),
+            library: String::new(),
+            nature,
+            share: counts.iter().sum(),
+            counts,
+            terms: Vec::new(),
+        }
+    }
+
     /// A count that never exceeds another of its kind adds nothing to the bound.
     pub fn is_branch_of(&self, other: &Part) -> bool {
         let mut pairs = self.counts.iter().zip(&other.counts);
         let is_alike =
             self.nature == other.nature && matches!(self.nature, Nature::Runs | Nature::Total);
         is_alike && pairs.all(|(own, other)| own <= other)
+    }
+
+    /// Whether the two count the same thing, in two commands.
+    pub fn is_same_as(&self, other: &Part) -> bool {
+        self.line == other.line && discriminant(&self.nature) == discriminant(&other.nature)
+    }
+
+    /// Whether the container that it calls rules out this factor.
+    fn rules_out(&self, factor: Factor) -> bool {
+        let calls = |name: &str| self.library.contains(name);
+        match factor {
+            Factor::LogNodes | Factor::DepthLogNodes => calls("unordered"),
+            Factor::LogMoves => calls("unordered") || !(calls("map::") || calls("set::")),
+            _ => false,
+        }
     }
 
     /// Whether its counts keep pace with `candidate` along every series, or fall behind.
@@ -82,16 +129,16 @@ impl Part {
         })
     }
 
-    /// What speaks against `candidate` for this part. `None` if it cannot be. For the bytes of a line,
-    /// `runs` is what its runs follow.
-    fn price(&self, candidate: &Candidate, runs: Option<&Candidate>) -> Option<f64> {
+    /// What speaks against `candidate` for this part. `None` if it cannot be.
+    fn price(&self, candidate: &Candidate, clues: &Clues) -> Option<f64> {
         let term = candidate.term;
         let factor = term.factor;
         let is_a_size = matches!(factor, Factor::One | Factor::Nodes);
         // A link may hold a board, but not a row of one.
         let is_stored = is_a_size && (term.each != Each::Link || term.power.is_multiple_of(2));
         let extra = match self.nature {
-            Nature::Bytes(_) if runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
+            _ if self.rules_out(factor) => return None,
+            Nature::Bytes(_) if clues.runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
             // No logarithm: the digits of a number count as one step.
             Nature::Bytes(_) if is_a_size || factor == Factor::Moves => TERM_PRICE,
             Nature::TotalHeap if term.each == Each::Path => return None,
@@ -102,7 +149,8 @@ impl Part {
             Nature::Bytes(_) | Nature::Heap | Nature::TotalHeap => return None,
             Nature::Runs | Nature::Total | Nature::Time => 0.0,
         };
-        Some(candidate.price + extra)
+        let is_changed = !clues.terms.is_empty() && !clues.terms.iter().any(|own| own.covers(term));
+        Some(candidate.price + extra + CHANGE_PRICE * f64::from(is_changed))
     }
 
     /// Caches and other programs slow the long timings most, which can imitate any small factor. So times
@@ -146,7 +194,7 @@ impl Part {
     pub fn choices<'a>(
         &self,
         candidates: &'a [Candidate],
-        runs: Option<&Candidate>,
+        clues: &Clues,
         series: &[Vec<usize>],
     ) -> Choices<'a> {
         if self.counts.iter().filter(|count| **count > 0.0).count() < FEWEST_CASES {
@@ -155,12 +203,14 @@ impl Part {
         if self.nature == Nature::Time {
             return self.order_of_times(candidates);
         }
-        let priced = (candidates.iter()).filter_map(|own| Some((own, self.price(own, runs)?)));
+        let priced = (candidates.iter()).filter_map(|own| Some((own, self.price(own, clues)?)));
         let (candidates, prices): (Vec<&Candidate>, Vec<f64>) = priced.unzip();
         let columns = columns(&candidates, &self.counts);
         let is_of_one_line = !matches!(self.nature, Nature::Total | Nature::TotalHeap);
         // The bytes of a line that searches are those of its comparisons, unless they plainly are not.
-        let searches = runs.is_some_and(|runs| runs.term.factor >= Factor::LogNodes);
+        let searches = clues
+            .runs
+            .is_some_and(|runs| runs.term.factor >= Factor::LogNodes);
         let is_apt = |own: &Candidate| !searches || own.term.factor >= Factor::LogNodes;
         // Among so many sums, some fit a few cases by chance.
         let is_exact = |sum: &Sum| sum.error < EXACT && columns[0].len() > 3 * sum.terms.len();
@@ -237,7 +287,6 @@ pub fn search(columns: &[Vec<f64>]) -> Vec<Sum> {
     let search = Search {
         columns,
         start: Vec::new(),
-        most_terms: 3,
         good_enough: CLOSE,
         simple: 12,
         may_subtract: &|_, _| false,

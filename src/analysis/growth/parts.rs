@@ -6,9 +6,8 @@
 
 use super::bound::{Bound, Term};
 use super::candidates::{Candidate, candidates};
-use super::part::{CLOSE, Choices, Nature, Part, columns, search};
+use super::part::{CLOSE, Choices, Clues, Nature, Part, columns, search};
 use super::sizes::{Sizes, series};
-use super::sums::Sum;
 
 /// A part with more error follows its term only roughly, as with the doubling of a vector. It is left
 /// out if it has less than a tenth of the work.
@@ -17,64 +16,55 @@ const MINOR: f64 = 0.1;
 /// A part with more error follows nothing.
 const UNEXPLAINED: f64 = 0.7;
 
-pub struct Explanation {
-    pub bound: Bound,
-    /// Other bounds that the counts do not rule out.
-    pub rivals: Vec<Bound>,
-    /// The terms of each part. One that was left out has none.
-    pub terms: Vec<Vec<Term>>,
-    /// The cost of each case by the terms that were found.
-    pub fitted: Vec<f64>,
-}
-
+/// Finds the terms of each part, where `known` are the parts of `create_graph`. Gives the bound and
+/// then its rivals, and the cost of each case by the terms that were found.
+///
 /// The error is the place of a part that matters and follows no term.
-pub fn explain(cases: &[Sizes], parts: &[Part], totals: &[f64]) -> Result<Explanation, usize> {
+pub fn explain(
+    cases: &[Sizes],
+    totals: &[f64],
+    parts: &mut [Part],
+    known: &[Part],
+) -> Result<(Vec<Bound>, Vec<f64>), usize> {
     let candidates = candidates(cases);
     let series = series(cases);
     let mut all: Vec<Choices> = Vec::new();
-    for part in parts {
-        let runs = match part.nature {
-            Nature::Bytes(runs) => all[runs].sums.first().map(|sum| sum[0]),
-            _ => None,
+    for part in &*parts {
+        let earlier = known.iter().find(|own| own.is_same_as(part));
+        let clues = Clues {
+            runs: match part.nature {
+                Nature::Bytes(runs) => all[runs].sums.first().map(|sum| sum[0]),
+                _ => None,
+            },
+            terms: earlier.map_or(&[], |own| &own.terms),
         };
-        all.push(part.choices(&candidates, runs, &series));
+        all.push(part.choices(&candidates, &clues, &series));
     }
     narrow(&mut all, parts)?;
-    let terms_of = |sum: &Vec<&Candidate>| Vec::from_iter(sum.iter().map(|own| own.term));
-    let terms = Vec::from_iter(
+    let best = Vec::from_iter(
         all.iter()
-            .map(|own| own.sums.first().map_or(vec![], terms_of)),
+            .map(|own| own.sums.first().map_or(&[][..], Vec::as_slice)),
     );
+    for (part, sum) in parts.iter_mut().zip(&best) {
+        part.terms = sum.iter().map(|own| own.term).collect();
+    }
     let is_of_old_graph = cases.iter().all(|case| case.after.nodes == 0.0);
-    let bound = Bound::new(terms.concat(), is_of_old_graph);
-    let mut rivals: Vec<Bound> = Vec::new();
+    let bound_of = |sums: &[&[&Candidate]]| {
+        Bound::new(sums.concat().iter().map(|own| own.term), is_of_old_graph)
+    };
+    let mut possible = vec![bound_of(&best)];
     for (at, choices) in all.iter().enumerate() {
         for sum in choices.sums.iter().skip(1) {
-            let others = [
-                terms[..at].concat(),
-                terms[at + 1..].concat(),
-                terms_of(sum),
-            ];
-            let rival = Bound::new(others.concat(), is_of_old_graph);
-            if rival != bound && !rivals.contains(&rival) {
-                rivals.push(rival);
+            let rival = bound_of(&[&best[..at], &[sum], &best[at + 1..]].concat());
+            if !possible.contains(&rival) {
+                possible.push(rival);
             }
         }
     }
     // A rival of another order matters most.
-    rivals.sort_by_key(|rival| rival.in_n_d_b() == bound.in_n_d_b());
-    let used = Vec::from_iter(
-        all.iter()
-            .flat_map(|own| own.sums.first())
-            .flatten()
-            .copied(),
-    );
-    Ok(Explanation {
-        bound,
-        rivals,
-        terms,
-        fitted: fitted(used, totals),
-    })
+    let order = possible[0].in_n_d_b();
+    possible[1..].sort_by_key(|rival| rival.in_n_d_b() == order);
+    Ok((possible, fitted(best.concat(), totals)))
 }
 
 /// The clearest parts speak first, and a later one adds a term only as far as it can be trusted.
@@ -91,8 +81,7 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
             |term: Term| is_covered(term) || known.iter().any(|(_, own)| own.grows_like(term));
         let loops = Vec::from_iter(known.iter().filter(|(other, _)| part.is_branch_of(other)));
         let is_minor = part.share < MINOR && part.nature != Nature::Heap;
-        let is_doubtful = *error > ROUGH && (is_minor || !loops.is_empty())
-            || *error > CLOSE && !loops.is_empty() && part.counts.contains(&0.0);
+        let is_doubtful = *error > ROUGH && (is_minor || !loops.is_empty());
         let is_steady = *error < 2.0 * ROUGH && !part.counts.contains(&0.0);
         let may_add = |term: Term| {
             // A branch that is taken more and more often still cannot outrun its loop.
@@ -108,12 +97,9 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
             sum.iter()
                 .all(|own| is_covered(own.term) || may_add(own.term))
         });
-        if !known.is_empty()
-            && sums
-                .iter()
-                .any(|sum| sum.iter().all(|own| is_familiar(own.term)))
-        {
-            sums.retain(|sum| sum.iter().all(|own| is_familiar(own.term)));
+        let is_all_familiar = |sum: &Vec<&Candidate>| sum.iter().all(|own| is_familiar(own.term));
+        if !known.is_empty() && sums.iter().any(is_all_familiar) {
+            sums.retain(is_all_familiar);
         }
         if sums.is_empty() && loops.is_empty() && part.share >= MINOR && *error > UNEXPLAINED {
             return Err(at);
@@ -127,11 +113,9 @@ fn fitted(mut used: Vec<&Candidate>, totals: &[f64]) -> Vec<f64> {
     used.sort_by_key(|own| (own.shape, own.term));
     used.dedup_by_key(|own| (own.shape, own.term));
     let sums = search(&columns(&used, totals)).into_iter();
-    let best = sums.min_by(|a, b| a.error.total_cmp(&b.error));
-    let cost = |sum: &Sum, case: usize| {
-        let terms = sum.terms.iter().zip(&sum.constants);
-        terms.map(|(&at, own)| own * used[at].values[case]).sum()
+    let Some(best) = sums.min_by(|a, b| a.error.total_cmp(&b.error)) else {
+        return Vec::new();
     };
-    let costs = (0..totals.len()).map(|case| best.as_ref().map_or(0.0, |sum| cost(sum, case)));
-    costs.collect()
+    let values = Vec::from_iter(used.iter().map(|own| own.values.clone()));
+    Vec::from_iter((0..totals.len()).map(|case| best.value(&values, case)))
 }

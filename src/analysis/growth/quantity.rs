@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::str::FromStr;
 
-use strum::VariantArray;
+use serde::Deserialize;
+use strum::{IntoStaticStr, VariantArray};
 
 use super::part::{Nature, Part};
 use crate::analysis::measure::record::{Counter, Kind, Measurement, Operation, Scope, Unit};
@@ -36,8 +37,9 @@ impl Resource {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, IntoStaticStr)]
 #[serde(try_from = "String")]
+#[strum(serialize_all = "snake_case")]
 pub enum Quantity {
     /// Counted if it can be, and timed if not.
     Work,
@@ -50,33 +52,18 @@ pub enum Quantity {
     Counter(Counter),
 }
 
-/// A quantity in each of some cases.
-pub struct Series {
-    pub unit: &'static str,
-    pub totals: Vec<f64>,
-    pub parts: Vec<Part>,
-    /// For each part, its line and the library function that it calls. A counter has only its name.
-    pub origins: Vec<(Line, String)>,
-}
-
 impl Quantity {
     /// Its name in tables.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Work => "work",
-            Self::Time => "time",
-            Self::Memory => "memory",
-            Self::Nodes => "nodes",
-            Self::Links => "links",
-            Self::Instructions => "instructions",
-            Self::LeakedBytes => "leaked_bytes",
             Self::Counter(counter) => counter.name(),
+            other => other.into(),
         }
     }
 
     /// Work that no case has a count of is time.
-    pub fn among(self, cases: &[&Measurement]) -> Quantity {
-        match self == Self::Work && cases.iter().all(|case| case.work().is_none()) {
+    pub fn among<'a>(self, mut cases: impl Iterator<Item = &'a Measurement>) -> Quantity {
+        match self == Self::Work && cases.all(|case| case.work().is_none()) {
             true => Self::Time,
             false => self,
         }
@@ -106,35 +93,35 @@ impl Quantity {
         Some((amount as f64, unit))
     }
 
-    /// In as many parts as the cases have. They all have it in this `unit`.
-    pub fn series(self, cases: &[&Measurement], unit: &'static str) -> Series {
-        let amount = |case: &&Measurement| self.of(case).map_or(0.0, |(amount, _)| amount);
-        let mut series = Series {
-            unit,
-            totals: cases.iter().map(amount).collect(),
-            parts: Vec::new(),
-            origins: Vec::new(),
+    /// As many parts as the cases have of it. They all have it in this `unit`.
+    pub fn parts(self, cases: &[&Measurement], unit: &str) -> Vec<Part> {
+        let amounts = |quantity: Quantity| {
+            let amount = |case: &&Measurement| quantity.of(case).map_or(0.0, |(amount, _)| amount);
+            Vec::from_iter(cases.iter().map(amount))
         };
-        match (self, unit) {
-            (Self::Work, "steps") => series.add_counters(cases),
-            (Self::Work | Self::Instructions | Self::Memory, _) => series.add_lines(cases),
-            _ => {}
-        }
-        if series.parts.is_empty() {
+        let of_counter = |counter: Counter| {
+            let name = Line {
+                function: counter.name().to_owned(),
+                ..Line::default()
+            };
+            Part::new(&name, Nature::Total, amounts(Self::Counter(counter)))
+        };
+        let mut parts = match (self, unit) {
+            (Self::Work, "steps") => Counter::STEPS.map(of_counter).to_vec(),
+            (Self::Work | Self::Instructions | Self::Memory, _) => parts_of_lines(cases, unit),
+            _ => Vec::new(),
+        };
+        if parts.is_empty() {
             let nature = match unit {
                 "ns" => Nature::Time,
                 "bytes" => Nature::TotalHeap,
                 _ => Nature::Total,
             };
-            let totals = series.totals.clone();
-            series.add(
-                nature,
-                totals.clone(),
-                totals.iter().sum(),
-                Default::default(),
-            );
+            parts.push(Part::new(&Line::default(), nature, amounts(self)));
         }
-        series
+        let whole = amounts(self).iter().sum::<f64>().max(1.0);
+        parts.iter_mut().for_each(|part| part.share /= whole);
+        parts
     }
 }
 
@@ -147,81 +134,61 @@ pub fn least_time(case: &Measurement) -> f64 {
     }
 }
 
-impl Series {
-    /// `cost` is what the part adds to the totals of all cases.
-    fn add(&mut self, nature: Nature, counts: Vec<f64>, cost: f64, origin: (Line, String)) {
-        self.parts.push(Part {
-            nature,
-            counts,
-            share: cost / self.totals.iter().sum::<f64>().max(1.0),
-        });
-        self.origins.push(origin);
-    }
-
-    fn add_counters(&mut self, cases: &[&Measurement]) {
-        for counter in Counter::STEPS {
-            let count = |case: &&Measurement| case.counter(counter).unwrap_or(0) as f64;
-            let counts = Vec::from_iter(cases.iter().map(count));
-            let cost = counts.iter().sum();
-            let name = Line {
-                function: counter.name().to_owned(),
-                ..Line::default()
-            };
-            self.add(Nature::Total, counts, cost, (name, String::new()));
+fn parts_of_lines(cases: &[&Measurement], unit: &str) -> Vec<Part> {
+    let nothing = LineCounts::default();
+    let mut lines: BTreeMap<&Line, Vec<&LineCounts>> = BTreeMap::new();
+    for (at, case) in cases.iter().enumerate() {
+        let profile = case.program().and_then(|own| own.profile.as_deref());
+        for (line, counts) in profile.iter().flat_map(|own| &own.lines) {
+            let each = lines.entry(line);
+            each.or_insert_with(|| vec![&nothing; cases.len()])[at] = counts;
         }
     }
-
-    fn add_lines(&mut self, cases: &[&Measurement]) {
-        let nothing = LineCounts::default();
-        let mut lines: BTreeMap<&Line, Vec<&LineCounts>> = BTreeMap::new();
-        for (at, case) in cases.iter().enumerate() {
-            let profile = case.program().and_then(|own| own.profile.as_deref());
-            for (line, counts) in profile.iter().flat_map(|own| &own.lines) {
-                let each = lines.entry(line);
-                each.or_insert_with(|| vec![&nothing; cases.len()])[at] = counts;
-            }
-        }
-        for (line, each) in lines {
-            let values =
-                |of: fn(&LineCounts) -> u64| Vec::from_iter(each.iter().map(|own| of(own) as f64));
-            let sum = |of| values(of).iter().sum::<f64>();
-            let busiest = each.iter().max_by_key(|own| own.work);
-            let origin = (
-                line.clone(),
-                busiest.map_or(String::new(), |own| own.library.clone()),
-            );
-            let work = sum(|own| own.work);
-            let heap = sum(|own| own.heap_bytes);
-            match self.unit {
-                "bytes" if heap == 0.0 => {}
-                "bytes" => self.add(Nature::Heap, values(|own| own.heap_bytes), heap, origin),
-                "blocks" => {
-                    let of_bytes = sum(LineCounts::work_of_bytes);
-                    let bytes = Nature::Bytes(self.parts.len());
-                    let runs = values(|own| own.runs);
-                    self.add(Nature::Runs, runs, work - of_bytes, origin.clone());
-                    self.add(bytes, values(|own| own.bytes), of_bytes, origin);
-                }
-                _ => self.add(Nature::Total, values(|own| own.work), work, origin),
-            }
+    let mut parts = Vec::new();
+    for (line, each) in lines {
+        let busiest = each.iter().max_by_key(|own| own.work);
+        // `cost` is what it adds to the whole, which the counts of a block or of bytes are not.
+        let part = |nature, count: fn(&LineCounts) -> u64, cost: fn(&LineCounts) -> u64| Part {
+            library: busiest.map_or(String::new(), |own| own.library.clone()),
+            share: each.iter().map(|own| cost(own) as f64).sum(),
+            ..Part::new(
+                line,
+                nature,
+                each.iter().map(|own| count(own) as f64).collect(),
+            )
+        };
+        match unit {
+            "bytes" if each.iter().all(|own| own.heap_bytes == 0) => {}
+            "bytes" => parts.push(part(
+                Nature::Heap,
+                |own| own.heap_bytes,
+                |own| own.heap_bytes,
+            )),
+            "blocks" => parts.extend([
+                part(
+                    Nature::Runs,
+                    |own| own.runs,
+                    |own| own.work.saturating_sub(own.work_of_bytes()),
+                ),
+                part(
+                    Nature::Bytes(parts.len()),
+                    |own| own.bytes,
+                    LineCounts::work_of_bytes,
+                ),
+            ]),
+            _ => parts.push(part(Nature::Total, |own| own.work, |own| own.work)),
         }
     }
+    parts
 }
 
 impl FromStr for Quantity {
     type Err = String;
 
     fn from_str(word: &str) -> Result<Quantity, String> {
-        let others = [
-            Self::Work,
-            Self::Time,
-            Self::Memory,
-            Self::Nodes,
-            Self::Links,
-            Self::Instructions,
-            Self::LeakedBytes,
-        ];
-        let counters = Counter::VARIANTS.iter().copied().map(Self::Counter);
+        use Quantity::*;
+        let others = [Work, Time, Memory, Nodes, Links, Instructions, LeakedBytes];
+        let counters = VariantArray::VARIANTS.iter().copied().map(Counter);
         let all = Vec::from_iter(others.into_iter().chain(counters));
         let name = word.trim().to_lowercase();
         let name = name.strip_suffix("_ns").unwrap_or(&name);

@@ -47,6 +47,10 @@ impl Sizes {
             branching,
             paths: match trial.operation {
                 Operation::Move => branching.powf(trial.d as f64),
+                // Merging leaves about the same share of the paths as of the links.
+                _ if trial.flags.merged && after.links > 0.0 => {
+                    layers.paths * after.links / layers.all.links
+                }
                 _ => layers.paths,
             },
             before,
@@ -83,6 +87,12 @@ impl Sizes {
         value.max(1.0)
     }
 
+    /// All that a command could have to touch.
+    pub fn touched(&self) -> f64 {
+        let nodes = self.before.nodes.max(self.after.nodes);
+        nodes + self.before.links.max(self.after.links) + self.side.powi(2)
+    }
+
     /// The most nodes that a search could go through.
     pub fn nodes(&self) -> f64 {
         match self.trial.operation {
@@ -96,16 +106,9 @@ impl Sizes {
     /// That were tried. Merging makes one link of the equal moves from a symmetric position, and such
     /// positions are about the square root of all.
     pub fn moves(&self) -> f64 {
-        let Trial {
-            flags,
-            n,
-            d,
-            played,
-            ..
-        } = self.trial;
-        let half = n.div_ceil(2) as f64;
+        let half = (self.side / 2.0).ceil();
         let first_moves = half * (half + 1.0) / 2.0;
-        match (flags.merged, d, played) {
+        match (self.trial.flags.merged, self.trial.d, self.trial.played) {
             (false, ..) => self.after.links,
             (true, 2, 0) => self.branching * (1.0 + first_moves),
             (true, ..) => self.after.links + 4.0 * self.after.links.sqrt(),

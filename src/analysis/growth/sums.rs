@@ -7,6 +7,8 @@ use std::collections::BTreeSet;
 
 /// A column adds nothing to others if less than this much of its length is new.
 const NEW_ENOUGH: f64 = 1e-7;
+/// Besides those that every sum has.
+const MOST_TERMS: usize = 3;
 /// Sums grow one term at a time. So many of the best are extended, each in so many ways.
 const EXTENDED: usize = 20;
 const EXTENSIONS: usize = 8;
@@ -29,17 +31,16 @@ impl Sum {
             error: 0.0,
         };
         let cases = columns.first()?.len();
-        let logs = Vec::from_iter((0..cases).map(|case| sum.ratio(columns, case).ln()));
+        let logs = Vec::from_iter((0..cases).map(|case| sum.value(columns, case).ln()));
         // Least squares would rather be too low than too high.
-        let bias = logs.iter().sum::<f64>() / cases as f64;
+        let bias = mean(logs.iter().copied());
         sum.constants.iter_mut().for_each(|own| *own /= bias.exp());
-        let squares: f64 = logs.iter().map(|log| (log - bias).powi(2)).sum();
-        sum.error = (squares / cases as f64).sqrt();
+        sum.error = mean(logs.iter().map(|log| (log - bias).powi(2))).sqrt();
         sum.error.is_finite().then_some(sum)
     }
 
-    /// The fitted cost of a case over the measured one.
-    pub fn ratio(&self, columns: &[Vec<f64>], case: usize) -> f64 {
+    /// In one case. For the columns that it was fitted to, that is the fitted cost over the measured one.
+    pub fn value(&self, columns: &[Vec<f64>], case: usize) -> f64 {
         let terms = self.terms.iter().zip(&self.constants);
         terms.map(|(&at, own)| own * columns[at][case]).sum()
     }
@@ -48,7 +49,7 @@ impl Sum {
     pub fn cases_with_share(&self, columns: &[Vec<f64>], place: usize, share: f64) -> usize {
         let values = columns[self.terms[place]].iter().enumerate();
         let has_share = |(case, value): &(usize, &f64)| {
-            self.constants[place] * *value >= share * self.ratio(columns, *case)
+            self.constants[place] * *value >= share * self.value(columns, *case)
         };
         values.filter(has_share).count()
     }
@@ -58,8 +59,6 @@ pub struct Search<'a> {
     pub columns: &'a [Vec<f64>],
     /// The columns that every sum has.
     pub start: Vec<usize>,
-    /// Besides those.
-    pub most_terms: usize,
     /// No longer sums are tried once one has no more error than this.
     pub good_enough: f64,
     /// The first so many columns are all tried as the first term, since one term of a true sum may
@@ -76,13 +75,13 @@ impl Search<'_> {
         let singles = (0..self.columns.len()).filter(|at| !self.start.contains(at));
         let mut wanted = BTreeSet::from_iter(singles.map(|at| joined(&self.start, at)));
         let mut found = Vec::new();
-        for length in 1..=self.most_terms {
+        for length in 1..=MOST_TERMS {
             let fitted = (wanted.into_iter()).filter_map(|terms| Sum::fit(self.columns, terms));
             let mut sums = Vec::from_iter(fitted);
             sums.sort_by(|a, b| a.error.total_cmp(&b.error));
             let is_good = |sum: &Sum| sum.error <= self.good_enough && self.has_right_signs(sum);
             // With too few cases to spare, any sum fits.
-            let is_last = length == self.most_terms
+            let is_last = length == MOST_TERMS
                 || sums.iter().any(is_good)
                 || self.start.len() + length + 3 > cases;
             let is_simple = |sum: &Sum| length == 1 && sum.terms.iter().all(|at| *at < self.simple);
@@ -186,6 +185,11 @@ fn dot(a: &[f64], b: &[f64]) -> f64 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
 
+pub fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
+    let count = values.len() as f64;
+    values.sum::<f64>() / count
+}
+
 /// Of an even number, the greater of the two in the middle.
 pub fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values = Vec::from_iter(values);
@@ -204,7 +208,6 @@ mod tests {
         let search = Search {
             columns: &[0, 1, 2, 3].map(column),
             start: Vec::new(),
-            most_terms: 3,
             good_enough: 1e-9,
             simple: 0,
             may_subtract: &|lesser, greater| may_subtract && lesser < greater,

@@ -1,8 +1,6 @@
 //! The quantities that a bound or a claim may name.
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::IntoStaticStr, strum::VariantArray,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum Variable {
     #[strum(to_string = "n")]
     Side,

@@ -1,119 +1,98 @@
 //! The performance analysis that HW8 asks for, as text to hand in.
 
-use super::cost::Cost;
+use super::cost::{Cost, Found, expands_a_graph};
 use super::quantity::Resource;
-use crate::analysis::measure::record::Operation;
+use crate::analysis::measure::record::{Operation, Trial};
 
 const LETTERS: &str = "n is the side of the board, d the depth of the graph, and b the average number \
     of moves in a position. The graph has V nodes and E links (V0 and E0 before the command), and both \
     are O(b^d). The bounds were measured on boards of several sizes and graphs of several depths.";
+const TABLE_HEAD: &str = "| command | in n, d and b | in V and E | why |\n|---|---|---|---|";
 /// Of a line of the plain text.
 const WIDTH: usize = 78;
 
 /// A program's label and its costs.
 pub type Analysed<'a> = (&'a str, &'a [Cost]);
 
-pub fn markdown(programs: &[Analysed]) -> String {
-    let mut parts = vec!["## Performance".to_owned(), LETTERS.to_owned()];
-    for (label, costs) in programs {
+/// A piece of the text, with its code in backticks.
+enum Block<'a> {
+    Heading(String),
+    Paragraph(String),
+    Item(String),
+    Table(&'a [Cost]),
+}
+
+fn blocks<'a>(programs: &[Analysed<'a>]) -> Vec<Block<'a>> {
+    let mut blocks = vec![Block::Paragraph(LETTERS.to_owned())];
+    for &(label, costs) in programs {
         if programs.len() > 1 {
-            parts.push(format!("### {}", as_markdown(label)));
+            blocks.push(Block::Heading(label.to_owned()));
         }
-        let mut rows =
-            vec!["| command | in n, d and b | in V and E | why |\n|---|---|---|---|".to_owned()];
-        for cost in *costs {
-            let cells = [
-                format!("`{}`", cost.resource.name()),
-                in_n_d_b(cost),
-                in_v_and_e(cost),
-                cost.reason(),
-            ];
-            rows.push(format!(
-                "| {} |",
-                cells.map(|cell| as_markdown(&cell)).join(" | ")
-            ));
-        }
-        parts.push(rows.join("\n"));
-        parts.extend(worst_case(costs).as_deref().map(as_markdown));
+        blocks.push(Block::Table(costs));
+        blocks.extend(worst_case(costs).map(Block::Paragraph));
     }
-    for (heading, changes) in changes(programs) {
-        parts.push(format!("### {}", as_markdown(&heading)));
-        let items = changes
-            .iter()
-            .map(|change| format!("- {}", as_markdown(change)));
-        parts.push(Vec::from_iter(items).join("\n"));
+    for [(before, old), (after, new)] in programs.array_windows() {
+        let heading = format!("What changed from {before} to {after}");
+        blocks.push(Block::Heading(heading));
+        blocks.extend(changes(old, new).into_iter().map(Block::Item));
     }
-    parts.join("\n\n") + "\n"
+    blocks
+}
+
+pub fn markdown(programs: &[Analysed]) -> String {
+    let row = |cost: &Cost| {
+        let [in_n_d_b, in_v_and_e] = bounds(cost).unwrap_or_default();
+        let name = format!("`{}`", cost.resource.name());
+        let cells = [name, in_n_d_b, in_v_and_e, cost.reason()];
+        format!("\n| {} |", cells.map(|cell| as_markdown(&cell)).join(" | "))
+    };
+    let text = |block| match block {
+        Block::Heading(text) => format!("### {}", as_markdown(&text)),
+        Block::Paragraph(text) => as_markdown(&text),
+        Block::Item(text) => format!("- {}", as_markdown(&text)),
+        Block::Table(costs) => TABLE_HEAD.to_owned() + &String::from_iter(costs.iter().map(row)),
+    };
+    let texts = Vec::from_iter(blocks(programs).into_iter().map(text));
+    format!("## Performance\n\n{}\n", texts.join("\n\n"))
 }
 
 pub fn plain_text(programs: &[Analysed]) -> String {
-    let mut parts = vec!["PERFORMANCE ANALYSIS".to_owned(), wrapped(LETTERS, "")];
-    for (label, costs) in programs {
-        if programs.len() > 1 {
-            parts.push(format!("{label}:"));
+    let row = |cost: &Cost| {
+        let mut heading = cost.resource.name().to_owned();
+        if let Some([in_n_d_b, in_v_and_e]) = bounds(cost) {
+            heading += &format!(": {in_n_d_b}, or in V and E: {in_v_and_e}");
         }
-        for cost in *costs {
-            let name = cost.resource.name();
-            let bounds = format!(
-                "{name}: {}, or in V and E: {}",
-                in_n_d_b(cost),
-                in_v_and_e(cost)
-            );
-            let heading = if cost.found.is_ok() { &bounds } else { name };
-            parts.push(format!(
-                "{}\n{}",
-                wrapped(heading, ""),
-                wrapped(&cost.reason(), "    ")
-            ));
-        }
-        parts.extend(worst_case(costs).map(|text| wrapped(&text, "")));
-    }
-    for (heading, changes) in changes(programs) {
-        parts.push(format!("{heading}:"));
-        parts.extend(changes.iter().map(|change| wrapped(change, "    ")));
-    }
-    parts.join("\n\n") + "\n"
-}
-
-fn in_n_d_b(cost: &Cost) -> String {
-    let found = cost.found.as_ref();
-    found.map_or(String::new(), |found| {
-        format!("`O({})`", found.bound.in_n_d_b())
-    })
-}
-
-fn in_v_and_e(cost: &Cost) -> String {
-    let Ok(found) = &cost.found else {
-        return String::new();
+        wrapped(&heading, "") + "\n" + &wrapped(&cost.reason(), "    ")
     };
-    let rivals = Vec::from_iter(found.rivals.iter().map(|rival| format!("`O({rival})`")));
-    match &rivals[..] {
-        [] => format!("`O({})`", found.bound),
-        _ => format!("`O({})`, or possibly {}", found.bound, rivals.join(" or ")),
+    let text = |block| match block {
+        Block::Heading(text) => format!("{text}:"),
+        Block::Paragraph(text) => wrapped(&text, ""),
+        Block::Item(text) => wrapped(&text, "    "),
+        Block::Table(costs) => Vec::from_iter(costs.iter().map(row)).join("\n\n"),
+    };
+    let texts = Vec::from_iter(blocks(programs).into_iter().map(text));
+    format!("PERFORMANCE ANALYSIS\n\n{}\n", texts.join("\n\n"))
+}
+
+/// In n, d and b; and in V and E, with its rivals.
+fn bounds(cost: &Cost) -> Option<[String; 2]> {
+    let Found { bound, rivals, .. } = cost.found.as_ref().ok()?;
+    let mut in_v_and_e = format!("`O({bound})`");
+    for (rival, words) in rivals.iter().zip([", or possibly", " or"]) {
+        in_v_and_e += &format!("{words} `O({rival})`");
     }
+    Some([format!("`O({})`", bound.in_n_d_b()), in_v_and_e])
 }
 
 /// Two boards usually differ in one of their first squares, which hides the cost of comparing them.
 fn worst_case(costs: &[Cost]) -> Option<String> {
     let hides_squares = |cost: &&Cost| {
-        let looks_boards_up = !matches!(
-            cost.resource,
-            Resource::Memory
-                | Resource::Work(Operation::Evaluate | Operation::PrintGraph | Operation::NewBoard)
-        );
-        let main_cause = cost
-            .found
-            .as_ref()
-            .ok()
-            .and_then(|found| found.causes.first());
+        let looks_boards_up = matches!(cost.resource, Resource::Work(own) if own == Operation::CreateGraph || expands_a_graph(own));
+        let main_cause = cost.found.iter().flat_map(|found| &found.causes).next();
         looks_boards_up && main_cause.is_some_and(|cause| cause.may_hide_squares())
     };
-    let names = Vec::from_iter(
-        costs
-            .iter()
-            .filter(hides_squares)
-            .map(|own| own.resource.name()),
-    );
+    let hiding = costs.iter().filter(hides_squares);
+    let names = Vec::from_iter(hiding.map(|cost| cost.resource.name()));
     (!names.is_empty()).then(|| {
         format!(
             "In the worst case, comparing two boards takes n^2 steps. These boards did not show all \
@@ -123,60 +102,49 @@ fn worst_case(costs: &[Cost]) -> Option<String> {
     })
 }
 
-/// A heading and some sentences for each program after the first.
-fn changes(programs: &[Analysed]) -> Vec<(String, Vec<String>)> {
-    let between = |[(old_label, old), (new_label, new)]: &[Analysed; 2]| {
-        let mut sentences = Vec::new();
-        let mut unchanged = Vec::new();
-        for new in *new {
-            let old = old.iter().find(|old| old.resource == new.resource);
-            match old.and_then(|old| change(old, new)) {
-                Some(Some(sentence)) => sentences.push(sentence),
-                Some(None) => unchanged.push(new.resource.name()),
-                None => {}
-            }
-        }
-        if !unchanged.is_empty() {
+/// A sentence for each bound that is clearly another, and one for all the rest.
+fn changes(old: &[Cost], new: &[Cost]) -> Vec<String> {
+    let mut sentences = Vec::new();
+    let mut unchanged = Vec::new();
+    for new in new {
+        let name = new.resource.name();
+        if let Some(old) = old.iter().find(|old| old.resource == new.resource)
+            && let (Ok(before), Ok(after)) = (&old.found, &new.found)
+        {
+            let verb = match (before.is_worse_than(after), after.is_worse_than(before)) {
+                (false, false) => {
+                    unchanged.push(name);
+                    continue;
+                }
+                (true, false) => "improves",
+                (false, true) => "gets worse",
+                (true, true) => "changes",
+            };
+            let (before, after) = (&before.bound, &after.bound);
+            let example = example(old, new).unwrap_or_default();
             sentences.push(format!(
-                "The order of growth is the same for {}.",
-                unchanged.join(", ")
+                "`{name}` {verb} from `O({before})` to `O({after})`.{example}"
             ));
         }
-        (
-            format!("What changed from {old_label} to {new_label}"),
-            sentences,
-        )
-    };
-    programs.array_windows().map(between).collect()
+    }
+    if !unchanged.is_empty() {
+        let names = unchanged.join(", ");
+        sentences.push(format!("The order of growth is the same for {names}."));
+    }
+    sentences
 }
 
-/// `None` unless both have a bound, and `Some(None)` if neither is clearly the worse.
-fn change(old: &Cost, new: &Cost) -> Option<Option<String>> {
-    let before = old.found.as_ref().ok()?;
-    let after = new.found.as_ref().ok()?;
-    let verb = match (before.is_worse_than(after), after.is_worse_than(before)) {
-        (false, false) => return Some(None),
-        (true, false) => "improves",
-        (false, true) => "gets worse",
-        (true, true) => "changes",
-    };
-    let name = new.resource.name();
-    let mut sentence = format!(
-        "`{name}` {verb} from `O({})` to `O({})`.",
-        before.bound, after.bound
-    );
-    let mut common = (new.points.iter().rev())
-        .filter(|_| old.unit == new.unit)
-        .filter_map(|point| {
-            let earlier = old.points.iter().find(|own| own.trial == point.trial)?;
-            Some((point.trial, earlier.cost, point.cost))
-        });
-    if let Some((trial, before, after)) = common.next() {
-        let (n, d, unit) = (trial.n, trial.d, new.unit.replace("blocks", "basic blocks"));
-        sentence +=
-            &format!(" With n = {n} and d = {d} it goes from {before:.0} to {after:.0} {unit}.");
-    }
-    Some(Some(sentence))
+/// The largest case that both have.
+fn example(old: &Cost, new: &Cost) -> Option<String> {
+    let unit = (old.unit == new.unit).then(|| new.unit.replace("blocks", "basic blocks"))?;
+    new.points.iter().rev().find_map(|point| {
+        let before = old.points.iter().find(|own| own.trial == point.trial)?.cost;
+        let after = point.cost;
+        let Trial { n, d, .. } = point.trial;
+        Some(format!(
+            " With n = {n} and d = {d} it goes from {before:.0} to {after:.0} {unit}."
+        ))
+    })
 }
 
 /// Code keeps its backticks. Outside them, no sign is left that Markdown would act on.

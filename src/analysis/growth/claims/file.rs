@@ -7,8 +7,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, bail, ensure};
 use serde::Deserialize;
 
-use super::super::parse::ClaimedGrowth;
-use super::Quantity;
+use super::super::parse::Growth;
+use super::{Group, Quantity};
 use crate::analysis::measure::Block;
 use crate::analysis::measure::record::{Label, Operation, Trial};
 use crate::system::files::read_file_within;
@@ -38,8 +38,8 @@ pub struct Claim {
     storages: Vec<String>,
     /// What `work` bounds, in place of the sum of the counters; or without `work`, what `memory` does.
     counter: Option<Quantity>,
-    work: Option<ClaimedGrowth>,
-    memory: Option<ClaimedGrowth>,
+    work: Option<Growth>,
+    memory: Option<Growth>,
     /// The claim is judged on each in turn; without any, on all the cases of each kind of rules.
     #[serde(default)]
     pub grids: Vec<String>,
@@ -47,22 +47,14 @@ pub struct Claim {
     pub(super) is_shipped: bool,
 }
 
-/// Whether a command was measured, on a storage and a grid if they are given.
-type IsMeasured<'a> = &'a dyn Fn(Operation, Option<&Label>, Option<&str>) -> bool;
-
 impl Claim {
     /// Each quantity that it bounds, with the bound.
-    pub fn costs(&self) -> impl Iterator<Item = (Quantity, &ClaimedGrowth)> {
-        let work = self
-            .work
-            .as_ref()
-            .map(|work| (self.counter.unwrap_or(Quantity::Work), work));
-        let counter = self.counter.filter(|_| work.is_none());
-        work.into_iter().chain(
-            self.memory
-                .as_ref()
-                .map(|memory| (counter.unwrap_or(Quantity::Memory), memory)),
-        )
+    pub fn costs(&self) -> impl Iterator<Item = (Quantity, &Growth)> {
+        let of_work = self.counter.unwrap_or(Quantity::Work);
+        let of_memory = self.counter.filter(|_| self.work.is_none());
+        let work = self.work.iter().map(move |work| (of_work, work));
+        let memory = self.memory.iter();
+        work.chain(memory.map(move |memory| (of_memory.unwrap_or(Quantity::Memory), memory)))
     }
 
     /// Whether the claim speaks of the storage or program `label`.
@@ -73,19 +65,24 @@ impl Claim {
             || (is_program && label.storage().is_none() && names(ANY_PROGRAM))
     }
 
-    /// What it speaks of that was not measured.
-    pub(super) fn lacking(&self, is_measured: IsMeasured) -> Vec<String> {
-        fn each_or_any(names: &[String]) -> Vec<Option<&str>> {
+    /// What it speaks of that none of the `measured` groups has.
+    pub(super) fn lacking(&self, measured: &[&Group]) -> Vec<String> {
+        fn each_or_any(names: &[String]) -> Vec<Option<&String>> {
             let named = names
                 .iter()
-                .map(|name| Some(name.as_str()).filter(|name| *name != ANY_PROGRAM));
+                .map(|name| (name != ANY_PROGRAM).then_some(name));
             named.chain(names.is_empty().then_some(None)).collect()
         }
         let mut lacking = Vec::new();
         for &operation in &self.commands {
             for storage in each_or_any(&self.storages) {
                 for grid in each_or_any(&self.grids) {
-                    if !is_measured(operation, storage.map(Label::from).as_ref(), grid) {
+                    let has_it = |group: &&Group| {
+                        group.operation == operation
+                            && storage.is_none_or(|storage| **storage == *group.label.0)
+                            && grid.is_none_or(|grid| *grid == group.grid)
+                    };
+                    if !measured.iter().any(has_it) {
                         let on = storage.map_or(String::new(), |storage| format!(" on {storage}"));
                         let grid = grid.map_or(String::new(), |grid| format!(" ({grid})"));
                         lacking.push(format!("{}{on}{grid}", operation.name()));
@@ -129,10 +126,9 @@ impl Claims {
     /// The claims that REPORT.md makes.
     pub fn shipped() -> Result<Claims> {
         let mut claims = Claims::parse(SHIPPED).context("the built-in claims")?;
-        claims
-            .claims
-            .iter_mut()
-            .for_each(|claim| claim.is_shipped = true);
+        for claim in &mut claims.claims {
+            claim.is_shipped = true;
+        }
         Ok(claims)
     }
 
@@ -149,25 +145,23 @@ impl Claims {
         let file: Claims = toml::from_str(text)?;
         ensure!(!file.claims.is_empty(), "there is no [[claims]] table");
         for (number, claim) in (1..).zip(&file.claims) {
-            ensure!(
-                !claim.commands.is_empty(),
-                "claim {number} names no command"
-            );
+            let names_a_command = !claim.commands.is_empty();
+            ensure!(names_a_command, "claim {number} names no command");
             let states_a_cost = claim.work.is_some() || claim.memory.is_some();
             ensure!(states_a_cost, "claim {number} needs `work` or `memory`");
-            if let Some(unknown) = claim.grids.iter().find(|name| !file.has_grid(name)) {
+            if let Some(unknown) = claim
+                .grids
+                .iter()
+                .find(|own| !file.grids.contains_key(*own))
+            {
                 bail!("claim {number} names the grid {unknown:?}, which is not under [grids]");
             }
         }
-        let too_many = file
-            .claims
-            .iter()
-            .flat_map(|claim| file.trials(claim))
-            .nth(Self::MOST_TRIALS);
+        let most = Self::MOST_TRIALS;
+        let too_many = file.iter().flat_map(|claim| file.trials(claim)).nth(most);
         ensure!(
             too_many.is_none(),
-            "the grids ask for more than {} cases",
-            Self::MOST_TRIALS
+            "the grids ask for more than {most} cases"
         );
         Ok(file)
     }
@@ -182,38 +176,24 @@ impl Claims {
         self.claims.iter()
     }
 
-    fn has_grid(&self, name: &str) -> bool {
-        self.grids.contains_key(name)
+    fn blocks(&self, grid: &str) -> &[Block] {
+        self.grids.get(grid).map_or(&[], Vec::as_slice)
     }
 
     /// Whether the grid `name` holds `trial`.
     pub fn grid_contains(&self, name: &str, trial: Trial) -> bool {
-        self.grids
-            .get(name)
-            .is_some_and(|grid| grid.iter().any(|block| block.contains(trial)))
+        self.blocks(name).iter().any(|block| block.contains(trial))
     }
 
     /// The trials that are needed to judge every claim on the storage or program `label`.
     pub fn trials_for(&self, label: &Label) -> BTreeSet<Trial> {
-        let covered = |claim: &&Claim| claim.covers(label, true);
-        self.iter()
-            .filter(covered)
-            .flat_map(|claim| self.trials(claim))
-            .collect()
+        let covering = self.iter().filter(|claim| claim.covers(label, true));
+        covering.flat_map(|claim| self.trials(claim)).collect()
     }
 
     fn trials<'a>(&'a self, claim: &'a Claim) -> impl Iterator<Item = Trial> {
-        let blocks = claim
-            .grids
-            .iter()
-            .filter_map(|name| self.grids.get(name))
-            .flatten();
-        blocks.flat_map(|block| {
-            claim
-                .commands
-                .iter()
-                .flat_map(|command| block.trials(*command))
-        })
+        let blocks = claim.grids.iter().flat_map(|name| self.blocks(name));
+        blocks.flat_map(|block| claim.commands.iter().flat_map(|own| block.trials(*own)))
     }
 }
 

@@ -5,18 +5,19 @@ mod verdict;
 
 use std::collections::BTreeMap;
 
+use super::cost::{Case, Cost, cases_of};
 #[cfg(fuzzing)]
-pub use super::parse::ClaimedGrowth;
+pub use super::parse::Growth;
 pub use super::quantity::Quantity;
-use crate::analysis::measure::record::{Kind, Label, Measurement, Operation, Run, Trial};
+use crate::analysis::measure::record::{Kind, Label, Operation, Run};
 pub use file::{Claim, Claims};
 pub use verdict::{ClaimVerdict, JudgedClaim};
 
 #[derive(Default)]
 pub struct Judgement {
     pub findings: Vec<JudgedClaim>,
-    /// What a claim speaks of that was not measured, and whether that claim is the user's.
-    unmeasured: Vec<(String, bool)>,
+    /// What a claim speaks of that was not measured, and whether such a claim is the user's.
+    unmeasured: BTreeMap<String, bool>,
 }
 
 impl Judgement {
@@ -28,22 +29,16 @@ impl Judgement {
             ClaimVerdict::Inconclusive => own.is_users || is_strict,
             ClaimVerdict::Tight | ClaimVerdict::UpperBound => false,
         };
-        let failed = self
-            .findings
-            .iter()
-            .filter(fails)
-            .map(JudgedClaim::to_string);
-        let unmeasured = (self.unmeasured.iter()).filter(|(_, is_users)| *is_users || is_strict);
-        let mut unmeasured = Vec::from_iter(unmeasured.map(|(what, _)| what.as_str()));
-        unmeasured.sort_unstable();
-        unmeasured.dedup();
-        let lacking = (!unmeasured.is_empty()).then(|| {
-            format!(
-                "no measurement can judge the claims on {}",
-                unmeasured.join("; ")
-            )
-        });
-        failed.chain(lacking).collect()
+        let failed = self.findings.iter().filter(fails);
+        let mut failures = Vec::from_iter(failed.map(JudgedClaim::to_string));
+        let unmeasured = (self.unmeasured.iter()).filter(|(_, is_users)| **is_users || is_strict);
+        let unmeasured = Vec::from_iter(unmeasured.map(|(what, _)| what.as_str())).join("; ");
+        if !unmeasured.is_empty() {
+            failures.push(format!(
+                "no measurement can judge the claims on {unmeasured}"
+            ));
+        }
+        failures
     }
 }
 
@@ -52,18 +47,14 @@ pub fn judge(claims: &Claims, run: &Run) -> Judgement {
     let mut judgement = Judgement::default();
     for claim in claims.iter() {
         let groups = groups(claims, claim, run);
-        let lacking = claim.lacking(&|operation, label, grid| {
-            groups.keys().any(|own| {
-                own.operation == operation
-                    && label.is_none_or(|label| label == own.label)
-                    && grid.is_none_or(|grid| grid == own.grid)
-            })
-        });
-        let lacking = lacking.into_iter().map(|what| (what, !claim.is_shipped));
-        judgement.unmeasured.extend(lacking);
+        for what in claim.lacking(&Vec::from_iter(groups.keys())) {
+            *judgement.unmeasured.entry(what).or_default() |= !claim.is_shipped;
+        }
         for (group, cases) in &groups {
+            let all = cases_of(run, group.label);
             let each = claim.costs().map(|(quantity, growth)| {
-                JudgedClaim::new(group, quantity, growth, !claim.is_shipped, cases)
+                let cost = Cost::of(group.operation, quantity, cases, &all);
+                JudgedClaim::new(group, quantity, growth, !claim.is_shipped, cost)
             });
             judgement.findings.extend(each);
         }
@@ -84,7 +75,7 @@ struct Group<'a> {
     choices: String,
 }
 
-type Groups<'a> = BTreeMap<Group<'a>, Vec<(Trial, &'a Measurement)>>;
+type Groups<'a> = BTreeMap<Group<'a>, Vec<Case<'a>>>;
 
 fn groups<'a>(claims: &Claims, claim: &Claim, run: &'a Run) -> Groups<'a> {
     let mut groups = Groups::new();

@@ -6,13 +6,12 @@ use std::fmt;
 use super::super::bound::Bound;
 use super::super::cost::{Cost, Found, Point};
 use super::super::limit::{Direction, Trend};
-use super::super::parse::ClaimedGrowth;
+use super::super::parse::Growth;
 use super::super::part::FEWEST_CASES;
-use super::super::quantity::Resource;
 use super::super::sizes::series;
 use super::super::variable::Variable;
 use super::{Group, Quantity};
-use crate::analysis::measure::record::{Label, Measurement, Operation, Trial};
+use crate::analysis::measure::record::{Label, Operation};
 
 /// A fit that is this close in every case is exact.
 const EXACT: f64 = 0.01;
@@ -42,7 +41,7 @@ pub struct JudgedClaim {
     pub label: Label,
     pub grid: String,
     pub quantity: Quantity,
-    pub claim: ClaimedGrowth,
+    pub claim: Growth,
     pub is_users: bool,
     pub verdict: ClaimVerdict,
     pub reason: String,
@@ -53,33 +52,17 @@ impl JudgedClaim {
     pub(super) fn new(
         group: &Group,
         quantity: Quantity,
-        claim: &ClaimedGrowth,
+        claim: &Growth,
         is_users: bool,
-        cases: &[(Trial, &Measurement)],
+        cost: Cost,
     ) -> JudgedClaim {
-        let resource = match quantity {
-            Quantity::Memory => Resource::Memory,
-            _ => Resource::Work(group.operation),
-        };
-        let cost = Cost::of(resource, quantity, cases);
         let comparison = Comparison {
             claim,
             directions: directions(&cost),
-            empty: empty_variables(cases),
+            empty: empty_variables(&cost.points),
         };
-        let has_tokens = cases.iter().all(|(trial, _)| trial.flags.tokens.is_some());
-        let has_value = |variable| (variable != Variable::Tokens || has_tokens).then_some(2.0);
-        let (verdict, reason) = match &cost.found {
-            _ if claim.expression.evaluate(&has_value).is_none() => (
-                ClaimVerdict::Inconclusive,
-                "these cases have no tokens, so m has no value".into(),
-            ),
-            Err(why) => (
-                ClaimVerdict::Inconclusive,
-                format!("no bound was found: {why}"),
-            ),
-            Ok(found) => comparison.verdict(&cost, found),
-        };
+        let (verdict, reason) =
+            (comparison.verdict(&cost)).unwrap_or_else(|why| (ClaimVerdict::Inconclusive, why));
         JudgedClaim {
             operation: group.operation,
             label: group.label.clone(),
@@ -111,7 +94,7 @@ impl fmt::Display for JudgedClaim {
 }
 
 struct Comparison<'a> {
-    claim: &'a ClaimedGrowth,
+    claim: &'a Growth,
     /// In which the cases grew.
     directions: Vec<Direction>,
     /// Those of a graph that the command does not have.
@@ -121,81 +104,78 @@ struct Comparison<'a> {
 impl Comparison<'_> {
     /// The most that `bound` does beyond the claim, and where. `None` if there is no telling.
     fn trend(&self, bound: &Bound) -> Option<(Trend, Direction)> {
-        let cost = bound.expression();
-        let each = self.directions.iter().map(|&direction| {
-            Some((
-                direction.trend(&cost, &self.claim.expression, &self.empty)?,
-                direction,
-            ))
-        });
-        each.collect::<Option<Vec<_>>>()?.into_iter().max()
+        let cost = bound.growth()?;
+        let along = |own: &Direction| Some((own.trend(&cost, self.claim, &self.empty)?, *own));
+        let trends = self.directions.iter().map(along);
+        trends.collect::<Option<Vec<_>>>()?.into_iter().max()
     }
 
     /// On a small grid, a sum of counts can fit a term by chance. So unless the fit is exact, or was
     /// made line by line, the cost over the claim must keep rising along some series of cases.
     fn is_seen_to_exceed(&self, cost: &Cost) -> bool {
-        let is_exact = |point: &Point| {
-            point
-                .fitted
-                .is_some_and(|own| (own / point.cost - 1.0).abs() < EXACT)
-        };
-        if cost.unit == "blocks"
-            || cost.points.len() >= 2 * FEWEST_CASES && cost.points.iter().all(is_exact)
-        {
-            return true;
-        }
+        let is_close =
+            |point: &Point| (point.fitted.unwrap_or(0.0) / point.cost - 1.0).abs() < EXACT;
+        let is_exact = cost.points.len() >= 2 * FEWEST_CASES && cost.points.iter().all(is_close);
         let ratio = |at: &usize| {
-            let point = &cost.points[*at];
-            let claimed = self
-                .claim
-                .expression
-                .evaluate(&|variable| Some(point.sizes.value(variable)));
-            point.cost / claimed.unwrap_or(f64::NAN)
+            let Point { cost, sizes, .. } = &cost.points[*at];
+            let claimed = (self.claim.expression).evaluate(&|own| Some(sizes.value(own)));
+            cost / claimed.unwrap_or(f64::NAN)
+        };
+        let rises = |cases: &Vec<usize>| match Vec::from_iter(cases.iter().map(ratio))[..] {
+            [first, .., before, last] => first < before && last > RISE * first,
+            _ => false,
         };
         let sizes = Vec::from_iter(cost.points.iter().map(|point| point.sizes));
-        series(&sizes)
-            .iter()
-            .any(|cases| match Vec::from_iter(cases.iter().map(ratio))[..] {
-                [first, .., before, last] => first < before && last > RISE * first,
-                _ => false,
-            })
+        cost.unit == "blocks" || is_exact || series(&sizes).iter().any(rises)
     }
 
-    fn verdict(&self, cost: &Cost, found: &Found) -> (ClaimVerdict, String) {
-        let bound = &found.bound;
-        let Some((trend, direction)) = self.trend(bound) else {
-            let why = match self.directions.is_empty() {
-                true => "the cases differ too little in n and in d",
-                false => "the claim is not positive on large graphs",
-            };
-            return (ClaimVerdict::Inconclusive, why.into());
-        };
-        let outgrows = |bound: &Bound| matches!(self.trend(bound), Some((Trend::Grows, _)));
-        if let Some(rival) = found
-            .possible()
-            .find(|own| outgrows(own) != outgrows(bound))
+    /// With its reason. The error says why it is inconclusive.
+    fn verdict(&self, cost: &Cost) -> Result<(ClaimVerdict, String), String> {
+        let lacks_tokens = cost
+            .points
+            .iter()
+            .any(|own| own.trial.flags.tokens.is_none());
+        if lacks_tokens
+            && self
+                .claim
+                .expression
+                .variables()
+                .contains(&Variable::Tokens)
         {
-            let why = format!("the cases fit both {bound} and {rival}; measure larger graphs");
-            return (ClaimVerdict::Inconclusive, why);
+            return Err("these cases have no tokens, so m has no value".into());
         }
+        let found = cost.found.as_ref();
+        let Found {
+            bound, possible, ..
+        } = found.map_err(|why| format!("no bound was found: {why}"))?;
+        if self.directions.is_empty() {
+            return Err("the cases differ too little in n and in d".into());
+        }
+        let (trend, direction) =
+            (self.trend(bound)).ok_or("the claim is not positive on large graphs")?;
+        let outgrows = |bound: &Bound| matches!(self.trend(bound), Some((Trend::Grows, _)));
+        if let Some(rival) = possible.iter().find(|own| outgrows(own) != outgrows(bound)) {
+            return Err(format!(
+                "the cases fit both {bound} and {rival}; measure larger graphs"
+            ));
+        }
+        let grows = format!("it grows as {bound}");
         match trend {
-            Trend::Grows if cost.unit == "ns" && !outgrows(&bound.without_small_factors()) => (
-                ClaimVerdict::Inconclusive,
+            Trend::Grows if cost.unit == "ns" && !outgrows(&bound.without_small_factors()) => Err(
                 format!("the times grow as {bound}, but caches alone could cause the difference"),
             ),
-            Trend::Grows if !self.is_seen_to_exceed(cost) => (
-                ClaimVerdict::Inconclusive,
-                format!("the cases fit {bound}, but are too few to show that it exceeds the claim"),
-            ),
-            Trend::Grows => (
+            Trend::Grows if !self.is_seen_to_exceed(cost) => Err(format!(
+                "the cases fit {bound}, but are too few to show that it exceeds the claim"
+            )),
+            Trend::Grows => Ok((
                 ClaimVerdict::Refuted,
-                format!("it grows as {bound}, which is more {direction}"),
-            ),
-            Trend::Falls => (
+                format!("{grows}, which is more {direction}"),
+            )),
+            Trend::Falls => Ok((
                 ClaimVerdict::UpperBound,
-                format!("it grows as {bound}, which is less {direction}"),
-            ),
-            Trend::Level => (ClaimVerdict::Tight, format!("it grows as {bound}")),
+                format!("{grows}, which is less {direction}"),
+            )),
+            Trend::Level => Ok((ClaimVerdict::Tight, grows)),
         }
     }
 }
@@ -208,15 +188,11 @@ fn directions(cost: &Cost) -> Vec<Direction> {
         sides.entry(trial.d).or_default().insert(trial.n);
         depths.entry(trial.n).or_default().insert(trial.d);
     }
-    let wider = sides
-        .iter()
-        .filter(|(depth, sides)| **depth > 0 && sides.len() > 1);
-    let mut directions = Vec::from_iter(wider.map(|(depth, _)| Direction::Wider(*depth)));
+    sides.retain(|depth, sides| *depth > 0 && sides.len() > 1);
+    let mut directions = Vec::from_iter(sides.into_keys().map(Direction::Wider));
     // Up to depth 2 a graph is a tree.
-    if depths
-        .values()
-        .any(|own| own.len() > 1 && own.last() > Some(&2))
-    {
+    let goes_deeper = |depths: &BTreeSet<u64>| depths.len() > 1 && depths.last() > Some(&2);
+    if depths.values().any(goes_deeper) {
         directions.push(Direction::Deeper);
     }
     if BTreeSet::from_iter(trials().map(|trial| trial.played)).len() > 1 {
@@ -225,14 +201,12 @@ fn directions(cost: &Cost) -> Vec<Direction> {
     directions
 }
 
-fn empty_variables(cases: &[(Trial, &Measurement)]) -> Vec<Variable> {
-    let is_empty =
-        |graph: fn(&Measurement) -> Option<u64>| cases.iter().all(|(_, own)| graph(own) == Some(0));
+fn empty_variables(points: &[Point]) -> Vec<Variable> {
     let mut empty = Vec::new();
-    if is_empty(|case| Some(case.before?.nodes)) {
+    if points.iter().all(|point| point.sizes.before.nodes == 0.0) {
         empty.extend([Variable::NodesBefore, Variable::LinksBefore]);
     }
-    if is_empty(|case| Some(case.after?.nodes)) {
+    if points.iter().all(|point| point.sizes.after.nodes == 0.0) {
         empty.extend([Variable::Nodes, Variable::Links]);
     }
     empty

@@ -1,32 +1,29 @@
 //! The formula behind some measurements in any variables.
 //!
-//! Each promising [sum](super::sums) of terms gets a score: how unlikely it makes the measurements,
-//! and a price for each of its terms. The best is the answer, and those that come close are its rivals.
+//! Each promising [sum](super::sums) of terms gets a score, as [`scatter`] or [`curve`] gives it. The
+//! best is the answer, and those that come close are its rivals.
 
+mod curve;
 mod names;
-mod points;
 mod samples;
-mod steps;
+mod scatter;
 mod term;
 
-use points::{Point, Scatter};
+use curve::Curve;
 pub use samples::{Columns, Samples};
 pub use term::MOST_VARIABLES;
 use term::Term;
 
-use super::sums::{Search, Sum, median};
+use super::sums::{Sum, mean, median};
 
 /// With fewer, every formula fits.
 pub const FEWEST_POINTS: usize = 3;
-/// Scores are logarithms of odds. A growth is a rival unless it is 30 times less likely.
-const MARGIN: f64 = 3.5;
-const TERM_PRICE: f64 = 1.5;
-/// For each half power and the like, and for subtracting a term.
-const ODDITY_PRICE: f64 = 1.0;
+/// No more points than this, spread evenly, choose the terms.
+const MOST_POINTS: usize = 400;
 /// With less error than this a formula is exact, and even a small term of it names the growth.
 const EXACT: f64 = 1e-4;
-/// Otherwise such a term must be this share of some cost.
-const LEAST_SHARE: f64 = 0.25;
+/// Noise seldom takes the points further from their true formula than so many times its size.
+const NOISE_LIMIT: f64 = 1.7;
 /// A formula whose typical error is more than this describes nothing.
 const POOR: f64 = 0.5;
 
@@ -38,6 +35,13 @@ pub enum NoGrowth {
     NothingFits,
 }
 
+#[derive(Clone, Debug)]
+struct Point {
+    x: Vec<f64>,
+    /// The geometric mean of its samples.
+    cost: f64,
+}
+
 #[derive(Clone)]
 struct Formula {
     terms: Vec<Term>,
@@ -45,8 +49,6 @@ struct Formula {
     score: f64,
     /// Typical, as a logarithm.
     error: f64,
-    /// Whether the cost of a step changes with the size, so that a prediction starts from the nearest points.
-    is_uneven: bool,
 }
 
 pub struct Fit {
@@ -59,24 +61,24 @@ pub struct Fit {
 impl Fit {
     /// `samples` must have [`FEWEST_POINTS`].
     pub fn of(samples: &Samples) -> Result<Fit, NoGrowth> {
-        let (points, scatter) = points::of(samples);
-        let curve = steps::Curve::of(&points);
-        if curve.as_ref().is_some_and(steps::Curve::falls) {
+        let (points, noise) = points_of(samples);
+        let curve = Curve::of(&points);
+        if curve.as_ref().is_some_and(Curve::falls) {
             return Err(NoGrowth::Falls);
         }
-        let few = points::thinned(&points);
+        let few = points.iter().step_by(points.len().div_ceil(MOST_POINTS));
+        let few = Vec::from_iter(few.cloned());
         let terms = term::all_for(&few);
-        let mut all = scattered(&few, &terms, scatter);
-        if let Some(curve) = curve.filter(|_| all.iter().all(|own| own.error > EXACT)) {
-            // Without samples that show otherwise, the errors of neighbouring sizes go together.
-            if !all.iter().any(|own| scatter.explains(own.error)) {
-                all.clear();
-            }
-            all.extend(terms.iter().filter_map(|term| curve.formula(*term)));
+        let mut all = scatter::formulas(&few, &terms, noise);
+        let mut margin = scatter::MARGIN;
+        let is_explained = |formula: &Formula| formula.error < EXACT.max(NOISE_LIMIT * noise);
+        if let Some(curve) = curve.filter(|_| !all.iter().any(is_explained)) {
+            all = Vec::from_iter(terms.iter().filter_map(|term| curve.formula(*term)));
+            margin = curve::MARGIN;
         }
         all.sort_by(|a, b| a.score.total_cmp(&b.score));
         let best = all.first().filter(|best| best.error < POOR);
-        let worst = best.ok_or(NoGrowth::NothingFits)?.score + MARGIN;
+        let worst = best.ok_or(NoGrowth::NothingFits)?.score + margin;
         let mut formulas: Vec<Formula> = Vec::new();
         for formula in all.into_iter().take_while(|own| own.score <= worst) {
             if formulas
@@ -104,7 +106,7 @@ impl Fit {
             let plain = short.parse().ok().filter(|own| (1e-3..1e6).contains(own));
             text += &plain.as_ref().map_or(short, f64::to_string);
             if *term != Term::ONE {
-                text += &format!("*{}", term.expression(names));
+                text += &format!("*{}", term.text(names));
             }
         }
         text
@@ -114,7 +116,7 @@ impl Fit {
     pub fn growths(&self, names: &[String]) -> Vec<String> {
         let text = |formula: &Formula| {
             let terms = formula.growth().into_iter();
-            Vec::from_iter(terms.map(|term| term.expression(names).to_string())).join(" + ")
+            Vec::from_iter(terms.map(|term| term.text(names))).join(" + ")
         };
         self.formulas.iter().map(text).collect()
     }
@@ -170,76 +172,40 @@ impl Formula {
         points.iter().map(error).fold(0.0, f64::max)
     }
 
+    /// The cost of a step may change with the size, so this goes on from the three nearest points.
     fn predict(&self, x: &[f64], points: &[Point]) -> f64 {
-        if !self.is_uneven {
-            return self.value(x);
-        }
-        let distance = |point: &Point| (point.x[0].ln_1p() - x[0].ln_1p()).abs();
+        let distance = |point: &Point| {
+            let pairs = point.x.iter().zip(x);
+            mean(pairs.map(|(own, wanted)| (own.ln_1p() - wanted.ln_1p()).abs()))
+        };
         let mut nearest = Vec::from_iter(points);
         nearest.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
-        let ratios = nearest
-            .iter()
-            .take(3)
-            .map(|own| own.cost / self.value(&own.x));
-        self.value(x) * median(ratios)
+        let ratio = |point: &&Point| point.cost / self.value(&point.x);
+        self.value(x) * median(nearest.iter().take(3).map(ratio))
     }
+}
+
+/// The lowest cost first, and the relative error of a point as its samples show it.
+fn points_of(samples: &Samples) -> (Vec<Point>, f64) {
+    let mut points = Vec::new();
+    let mut squares = 0.0;
+    let mut count = 0.0;
+    for (x, costs) in samples.iter() {
+        let logs = costs.iter().map(|cost| cost.ln());
+        let centre = mean(logs.clone());
+        squares += logs.map(|log| (log - centre).powi(2)).sum::<f64>();
+        count += costs.len() as f64;
+        let cost = centre.exp();
+        points.push(Point { x, cost });
+    }
+    points.sort_by(|a, b| a.cost.total_cmp(&b.cost));
+    let samples_each = count / points.len() as f64;
+    let variance = squares / (count - points.len() as f64).max(1.0);
+    (points, (variance / samples_each).sqrt())
 }
 
 fn columns(terms: &[Term], points: &[Point]) -> Vec<Vec<f64>> {
     let column =
         |term: &Term| Vec::from_iter(points.iter().map(|own| term.value(&own.x) / own.cost));
     terms.iter().map(column).collect()
-}
-
-/// The promising sums of `terms`, with a constant and without, scored as if each point had an error
-/// of its own.
-fn scattered(points: &[Point], terms: &[Term], mut scatter: Scatter) -> Vec<Formula> {
-    let columns = columns(terms, points);
-    let search = Search {
-        columns: &columns,
-        start: vec![0],
-        most_terms: 3,
-        good_enough: scatter.variance.sqrt().max(1e-9),
-        simple: terms.partition_point(|term| term.variables() <= 1),
-        may_subtract: &|lesser, greater| terms[lesser].is_outgrown_by(terms[greater]),
-    };
-    let mut sums = search.sums();
-    let without = |sum: &Sum| Sum::fit(&columns, sum.terms[1..].to_vec());
-    let others = Vec::from_iter(
-        sums.iter()
-            .filter_map(without)
-            .filter(|own| search.has_right_signs(own)),
-    );
-    sums.extend(others.into_iter().chain(Sum::fit(&columns, vec![0])));
-    sums.retain(|sum| sum.terms.len() < points.len());
-    if !sums.iter().any(|sum| scatter.explains(sum.error)) {
-        scatter = Scatter::default();
-    }
-    let formula = |sum: Sum| {
-        let own = Vec::from_iter(sum.terms.iter().map(|&at| terms[at]));
-        let leading = term::leading(&own);
-        let is_plain = |place| {
-            !leading.contains(&own[place]) || sum.cases_with_share(&columns, place, LEAST_SHARE) > 0
-        };
-        // Two large terms that cancel each other can imitate anything.
-        let subtracted = sum.constants.iter().filter(|own| **own < 0.0).count();
-        if sum.error > EXACT && (subtracted > 0 || !(0..own.len()).all(is_plain)) {
-            return None;
-        }
-        let oddities = subtracted + own.iter().map(|term| term.oddities()).sum::<usize>();
-        let growing = own.iter().filter(|term| **term != Term::ONE).count();
-        let price = TERM_PRICE * growing as f64 + ODDITY_PRICE * oddities as f64;
-        let score = scatter.surprise(sum.error, points.len(), own.len()) + price;
-        let mut pairs = Vec::from_iter(own.into_iter().zip(sum.constants));
-        pairs.sort_by_key(|(term, _)| std::cmp::Reverse(*term));
-        let (terms, constants) = pairs.into_iter().unzip();
-        Some(Formula {
-            terms,
-            constants,
-            score,
-            error: sum.error,
-            is_uneven: false,
-        })
-    };
-    sums.into_iter().filter_map(formula).collect()
 }

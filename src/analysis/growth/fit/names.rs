@@ -1,8 +1,9 @@
 //! Sizes inside names, as in Google Benchmark's `BM_sort/1024` and hyperfine's `./sort 1024`.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Result, bail};
+use indexmap::IndexMap;
 
 /// A name cut at its numbers. There is a text before each number, and one after the last.
 struct Name<'a> {
@@ -27,10 +28,8 @@ impl Name<'_> {
     }
 
     fn number(&self, place: usize) -> Option<f64> {
-        self.numbers[place]
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
+        let number = self.numbers[place].parse::<f64>().ok();
+        number.filter(|number| number.is_finite())
     }
 }
 
@@ -42,39 +41,35 @@ struct Family {
 }
 
 fn families(names: &[Name]) -> Vec<Family> {
-    let mut by_text: HashMap<&[&str], Vec<usize>> = HashMap::new();
+    let mut by_text: IndexMap<&[&str], Vec<usize>> = IndexMap::new();
     for (at, name) in names.iter().enumerate() {
         by_text.entry(&name.texts).or_default().push(at);
     }
-    let mut families = Vec::new();
-    for members in by_text.into_values() {
+    let family = |members: Vec<usize>| {
         let first = &names[members[0]].numbers;
-        let varying = (0..first.len())
-            .filter(|&place| {
-                members
-                    .iter()
-                    .any(|&at| names[at].numbers[place] != first[place])
-            })
-            .collect();
-        families.push(Family { members, varying });
-    }
-    families.sort_by_key(|family| family.members[0]);
-    families
+        let varies = |&place: &usize| {
+            members
+                .iter()
+                .any(|&at| names[at].numbers[place] != first[place])
+        };
+        let varying = (0..first.len()).filter(varies).collect();
+        Family { members, varying }
+    };
+    by_text.into_values().map(family).collect()
 }
 
 /// Whether the row is one of Google Benchmark's statistics of the rows above it, which are `cells`.
-fn is_statistic(cell: &str, cells: &[String]) -> bool {
-    let stem = |ending: &str| cell.strip_suffix(ending);
-    let average = ["_mean", "_median"].into_iter().find_map(stem);
-    ["_stddev", "_cv"]
-        .into_iter()
-        .any(|ending| stem(ending).is_some())
-        || average.is_some_and(|stem| cells.binary_search_by(|own| own.as_str().cmp(stem)).is_ok())
+fn is_statistic(cell: &str, cells: &BTreeSet<String>) -> bool {
+    match cell.rsplit_once('_') {
+        Some((_, "stddev" | "cv")) => true,
+        Some((stem, "mean" | "median")) => cells.contains(stem),
+        _ => false,
+    }
 }
 
-/// For each of the sorted `cells` that differs from others in a number, that number. Of several, it is
-/// the first that stands alone after a `/`, as Google Benchmark writes a size.
-pub fn sizes(cells: &[String]) -> Result<HashMap<String, f64>> {
+/// For each of the `cells` that differs from others in a number, that number. Of several, it is the
+/// first that stands alone after a `/`, as Google Benchmark writes a size.
+pub fn sizes(cells: &BTreeSet<String>) -> Result<HashMap<String, f64>> {
     let cells = Vec::from_iter(cells.iter().filter(|cell| !is_statistic(cell, cells)));
     let names: Vec<Name> = cells.iter().map(|cell| Name::of(cell)).collect();
     let mut sizes = HashMap::new();
@@ -105,25 +100,17 @@ pub fn templates(
     let placeholder = format!("{{{variable}}}");
     for Family { members, varying } in families(&names) {
         for place in varying {
-            let holds_size = |&at: &usize| {
-                names[at]
-                    .number(place)
-                    .is_some_and(|number| is_size(at, number))
-            };
+            let holds_size = |&at: &usize| names[at].number(place).is_some_and(|x| is_size(at, x));
             if members.iter().all(holds_size) {
-                members
-                    .iter()
-                    .for_each(|&at| names[at].numbers[place] = &placeholder);
+                for &at in &members {
+                    names[at].numbers[place] = &placeholder;
+                }
             }
         }
     }
     let joined = |name: &Name| {
-        let numbers = name.numbers.iter().chain(&[""]);
-        name.texts
-            .iter()
-            .zip(numbers)
-            .flat_map(|(text, number)| [*text, *number])
-            .collect()
+        let pairs = name.texts.iter().zip(name.numbers.iter().chain(&[""]));
+        pairs.flat_map(|(text, number)| [*text, *number]).collect()
     };
     names.iter().map(joined).collect()
 }
@@ -134,9 +121,14 @@ mod tests {
 
     #[test]
     fn the_size_is_the_one_number_that_differs() {
-        let found = sizes(&["crc32/8", "crc32/64", "crc32_BigO"].map(String::from)).unwrap();
+        let found = sizes(
+            &["crc32/8", "crc32/64", "crc32_BigO"]
+                .map(String::from)
+                .into(),
+        )
+        .unwrap();
         assert_eq!((found.len(), found["crc32/64"]), (2, 64.0));
-        assert!(sizes(&["a 8 1", "a 64 2"].map(String::from)).is_err());
+        assert!(sizes(&["a 8 1", "a 64 2"].map(String::from).into()).is_err());
     }
 
     #[test]

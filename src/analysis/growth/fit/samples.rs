@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use indexmap::IndexMap;
 
 use super::super::expression::Expression;
 use super::super::parse::parse;
@@ -29,11 +30,6 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn add(&mut self, x: &[f64], cost: f64) {
-        let key = x.iter().map(|x| x.abs().to_bits()).collect();
-        self.costs.entry(key).or_default().push(cost);
-    }
-
     pub fn iter(&self) -> impl Iterator<Item = (Vec<f64>, &[f64])> {
         let numbers = |bits: &Vec<u64>| bits.iter().map(|bits| f64::from_bits(*bits)).collect();
         self.costs
@@ -75,7 +71,7 @@ pub struct Groups {
     /// The columns that tell the groups apart: those of `by`, and any `x` that holds names.
     pub by: Vec<String>,
     /// The values of those columns with their samples, in the order of the file.
-    pub groups: Vec<(Vec<String>, Samples)>,
+    pub groups: IndexMap<Vec<String>, Samples>,
     /// The rows that were left out for a cell without a value, and for a cost of zero.
     pub empty: usize,
     pub zero: usize,
@@ -85,7 +81,7 @@ pub struct Groups {
 struct Numbers {
     column: String,
     /// The size in each name, if the column holds names.
-    sizes: Option<HashMap<String, f64>>,
+    sizes: HashMap<String, f64>,
     has_any: bool,
 }
 
@@ -93,7 +89,7 @@ impl Numbers {
     fn plain(column: &str) -> Numbers {
         Numbers {
             column: column_name(column),
-            sizes: None,
+            sizes: HashMap::new(),
             has_any: false,
         }
     }
@@ -104,33 +100,30 @@ impl Numbers {
         let mut cells = BTreeSet::new();
         for row in sheet.rows(&[], None) {
             let cell = row?.text(&numbers.column).to_owned();
-            if cell
-                .trim_start_matches(['-', '+', '.', ','])
-                .starts_with(|c: char| c.is_ascii_digit())
-            {
+            let unsigned = cell.trim_start_matches(['-', '+', '.', ',']);
+            if unsigned.starts_with(|c: char| c.is_ascii_digit()) {
                 return Ok(numbers);
             }
             cells.insert(cell);
         }
-        let sizes = names::sizes(&Vec::from_iter(cells))
+        numbers.sizes = names::sizes(&cells)
             .with_context(|| format!("{}: the column `{column}`", sheet.path().display()))?;
-        numbers.sizes = Some(sizes).filter(|sizes| !sizes.is_empty());
         Ok(numbers)
+    }
+
+    fn holds_names(&self) -> bool {
+        !self.sizes.is_empty()
     }
 
     fn read(&mut self, row: &Row) -> Result<Option<f64>> {
         let cell = row.text(&self.column);
         let is_error_value = cell.starts_with('#') && !cell.ends_with(|c: char| c.is_ascii_digit());
-        let number = match &self.sizes {
-            Some(sizes) => sizes.get(cell).copied(),
-            None if is_error_value
-                || NOT_MEASURED
-                    .iter()
-                    .any(|word| cell.eq_ignore_ascii_case(word)) =>
-            {
-                None
-            }
-            None => row.decimal(&self.column)?,
+        let number = if self.holds_names() {
+            self.sizes.get(cell).copied()
+        } else if is_error_value || NOT_MEASURED.contains(&cell.to_lowercase().as_str()) {
+            None
+        } else {
+            row.decimal(&self.column)?
         };
         self.has_any |= number.is_some();
         Ok(number)
@@ -140,178 +133,140 @@ impl Numbers {
 impl Columns<'_> {
     /// Reads the file at `path` within `memory` bytes.
     pub fn read(&self, path: &Path, memory: u64) -> Result<Groups> {
+        let shown = path.display();
         let keys = Vec::from_iter(self.x.iter().chain(self.by).map(|name| column_name(name)));
         let keys = Vec::from_iter(keys.iter().map(String::as_str));
         let sheet = Sheet::open(path, &keys, memory)?;
-        let is_json = sheet
+        let first = sheet
             .columns()
             .first()
-            .is_some_and(|own| own.starts_with(['{', '[']));
+            .with_context(|| format!("{shown} is empty"))?;
         ensure!(
-            !is_json,
-            "{} is JSON; export the results as CSV",
-            path.display()
+            !first.starts_with(['{', '[']),
+            "{shown} is JSON; export the results as CSV"
         );
-        ensure!(!sheet.columns().is_empty(), "{} is empty", path.display());
-        let (cost, y) = self.cost(&sheet)?;
-        let all = Vec::from_iter(y.iter().map(String::as_str).chain(keys.iter().copied()));
-        if let Err(error) = sheet.require(&all) {
+        let y = column_name(self.y);
+        let cost = self.cost(&y, &sheet)?;
+        let required = [&cost.variables()[..], &keys].concat();
+        if let Err(error) = sheet.require(&required) {
             bail!("{error}; the file has {}", sheet.columns().join(", "));
         }
+        let x = self
+            .x
+            .iter()
+            .map(|name| Numbers::plain_or_in_names(name, &sheet));
+        let mut numbers = x.collect::<Result<Vec<_>>>()?;
         let mut found = Groups {
             by: self.by.to_vec(),
             ..Groups::default()
         };
-        let mut numbers = Vec::new();
-        for name in self.x {
-            let x = Numbers::plain_or_in_names(name, &sheet)?;
-            if x.sizes.is_some() && !self.by.iter().any(|by| column_name(by) == x.column) {
-                found.by.push(name.clone());
+        for (name, x) in self.x.iter().zip(&numbers) {
+            let count = keys
+                .iter()
+                .chain([&y.as_str()])
+                .filter(|own| **own == x.column)
+                .count();
+            match (x.holds_names(), count) {
+                (true, 1) => found.by.push(name.clone()),
+                (false, 2..) => bail!("the column `{}` is asked for twice", x.column),
+                _ => {}
             }
-            numbers.push(x);
         }
-        numbers.extend(y.iter().map(|name| Numbers::plain(name)));
-        let plain = numbers.iter().filter(|own| own.sizes.is_none());
-        let plain: Vec<&str> = plain.map(|own| own.column.as_str()).collect();
-        let mut seen = BTreeSet::new();
-        let alone = matches!(cost, Expression::Variable(_));
-        let once = &plain[..plain.len() - if alone { 0 } else { y.len() }];
-        if let Some(twice) = once
-            .iter()
-            .chain(&keys[self.x.len()..])
-            .find(|name| !seen.insert(**name))
-        {
-            bail!("the column `{twice}` is asked for twice");
-        }
-        let unit = UNIT_COLUMNS
-            .into_iter()
-            .find(|name| sheet.require(&[name]).is_ok());
+        numbers.extend(cost.variables().into_iter().map(Numbers::plain));
+        let plain = numbers.iter().filter(|own| !own.holds_names());
+        let plain = Vec::from_iter(plain.map(|own| own.column.as_str()));
         let mark = self.decimal_mark.or_else(|| sheet.decimal_mark(&plain));
-        let (x, y) = numbers.split_at_mut(self.x.len());
-        found.add_rows(sheet.rows(&all, mark), x, y, &cost, unit)?;
-        ensure!(!found.groups.is_empty(), "{} has no rows", path.display());
-        if let Some(Numbers { column, .. }) = numbers.iter().find(|own| !own.has_any) {
-            bail!("{}: the column `{column}` is empty", path.display());
+        for row in sheet.rows(&required, mark) {
+            found.add(&row?, &mut numbers, self.x.len(), &cost)?;
         }
-        if numbers.iter().any(|own| own.sizes.is_some()) {
+        ensure!(!found.groups.is_empty(), "{shown} has no rows");
+        if let Some(Numbers { column, .. }) = numbers.iter().find(|own| !own.has_any) {
+            bail!("{shown}: the column `{column}` is empty");
+        }
+        if numbers.iter().any(Numbers::holds_names) {
             // Rows such as `BM_sort_BigO` have no size, and are no group.
-            found
-                .groups
-                .retain(|(_, samples)| !samples.costs.is_empty());
+            found.groups.retain(|_, samples| samples.points() > 0);
         }
         found.join_scans(self.x);
-        if let Some((_, mixed)) = found.groups.iter().find(|(_, own)| own.units.len() > 1) {
+        if let Some(mixed) = found.groups.values().find(|own| own.units.len() > 1) {
             let units = Vec::from_iter(mixed.units.iter().map(String::as_str)).join(", ");
-            let column = unit.unwrap_or_default();
+            let column = UNIT_COLUMNS
+                .iter()
+                .find(|name| sheet.require(&[name]).is_ok());
+            let column = column.unwrap_or(&"");
             bail!("the rows of one formula must have one unit, but `{column}` has {units}");
         }
         Ok(found)
     }
 
-    /// The expression of the cost, in the places of the columns that are given with it.
-    fn cost(&self, sheet: &Sheet) -> Result<(Expression<usize>, Vec<String>)> {
-        let name = column_name(self.y);
-        if sheet.columns().contains(&name) || !self.y.contains(['+', '-', '*', '/', '^', '(']) {
-            return Ok((Expression::Variable(0), vec![name]));
+    /// An expression of the names of columns. `y` is its text, if that is the name of one column.
+    fn cost<'a>(&self, y: &'a str, sheet: &'a Sheet) -> Result<Expression<&'a str>> {
+        let columns = sheet.columns().iter().map(String::as_str);
+        let columns = Vec::from_iter(columns.filter(|own| !own.is_empty()));
+        if columns.contains(&y) || !self.y.contains(['+', '-', '*', '/', '^', '(']) {
+            return Ok(Expression::Variable(y));
         }
-        let text = self.y.to_lowercase();
-        let columns = Vec::from_iter(
-            sheet
-                .columns()
-                .iter()
-                .filter(|own| !own.is_empty())
-                .cloned(),
-        );
-        let read = |columns: &[String]| {
-            let names = Vec::from_iter(columns.iter().cloned().zip(0..));
-            parse(&text, &names).map_err(|why| anyhow!("cannot read --y {:?}: {why}", self.y))
-        };
-        let cost = read(&columns)?;
-        let is_used = |at: usize| cost.evaluate(&|own| (own != at).then_some(1.0)).is_none();
-        let used = Vec::from_iter(
-            (0..columns.len())
-                .filter(|at| is_used(*at))
-                .map(|at| columns[at].clone()),
-        );
-        Ok((read(&used)?, used))
+        parse(&self.y.to_lowercase(), &columns)
+            .map_err(|why| anyhow!("cannot read --y {:?}: {why}", self.y))
     }
 }
 
 impl Groups {
-    /// `cost` is an expression of the columns `y`.
-    fn add_rows<'a>(
+    /// The first so many `numbers` are x, and the others are those of `cost`.
+    fn add(
         &mut self,
-        rows: impl Iterator<Item = Result<Row<'a>>>,
-        x: &mut [Numbers],
-        y: &mut [Numbers],
-        cost: &Expression<usize>,
-        unit: Option<&str>,
+        row: &Row,
+        numbers: &mut [Numbers],
+        variables: usize,
+        cost: &Expression<&str>,
     ) -> Result<()> {
-        let by: Vec<String> = self.by.iter().map(|name| column_name(name)).collect();
-        let mut places = HashMap::new();
-        for row in rows {
-            let row = row?;
-            let read = |columns: &mut [Numbers]| {
-                let cells = columns.iter_mut().map(|own| own.read(&row));
-                anyhow::Ok(
-                    cells
-                        .collect::<Result<Vec<_>>>()?
-                        .into_iter()
-                        .collect::<Option<Vec<f64>>>(),
-                )
-            };
-            let cells = read(x)?.zip(read(y)?);
-            let key = by.iter().map(|name| row.text(name).to_owned()).collect();
-            let place = self.place_of(key, &mut places);
-            let samples = &mut self.groups[place].1;
-            match cells.and_then(|(x, y)| Some((x, cost.evaluate(&|at| Some(y[at]))?))) {
-                None => self.empty += 1,
-                Some((_, 0.0)) => self.zero += 1,
-                Some((x, cost)) if cost > 0.0 && cost.is_finite() => {
-                    samples.add(&x, cost);
-                    samples
-                        .units
-                        .extend(unit.map(|unit| row.text(unit).to_owned()));
-                }
-                Some((_, cost)) => {
-                    return Err(row.error(&format!("--y comes to {cost}, which is no cost")));
-                }
+        let values = numbers.iter_mut().map(|own| own.read(row));
+        let values = values.collect::<Result<Vec<_>>>()?;
+        let value_of = |name| values[numbers.iter().position(|own| own.column == name)?];
+        let x = values[..variables]
+            .iter()
+            .map(|x| Some(x.as_ref()?.abs().to_bits()));
+        let key = self
+            .by
+            .iter()
+            .map(|name| row.text(&column_name(name)).to_owned());
+        let samples = self.groups.entry(key.collect()).or_default();
+        match x
+            .collect::<Option<Vec<u64>>>()
+            .zip(cost.evaluate(&value_of))
+        {
+            None => self.empty += 1,
+            Some((_, 0.0)) => self.zero += 1,
+            Some((x, cost)) if cost > 0.0 && cost.is_finite() => {
+                samples.costs.entry(x).or_default().push(cost);
+                let unit = UNIT_COLUMNS
+                    .map(|name| row.text(name))
+                    .into_iter()
+                    .find(|own| !own.is_empty());
+                samples.units.extend(unit.map(str::to_owned));
+            }
+            Some((_, cost)) => {
+                return Err(row.error(&format!("--y comes to {cost}, which is no cost")));
             }
         }
         Ok(())
     }
 
-    fn place_of(&mut self, key: Vec<String>, places: &mut HashMap<Vec<String>, usize>) -> usize {
-        *places.entry(key).or_insert_with_key(|key| {
-            self.groups.push((key.clone(), Samples::default()));
-            self.groups.len() - 1
-        })
-    }
-
     /// Joins the groups whose names differ only by their own x, such as `./sort 10` and `./sort 20`.
     fn join_scans(&mut self, x: &[String]) {
+        let (mut keys, groups): (Vec<_>, Vec<_>) = self.groups.drain(..).unzip();
         for column in 0..self.by.len() {
             for (variable, name) in x.iter().enumerate() {
-                let cells: Vec<&str> = self
-                    .groups
-                    .iter()
-                    .map(|(key, _)| key[column].as_str())
-                    .collect();
-                let templates = names::templates(&cells, name, |group, number| {
-                    self.groups[group]
-                        .1
-                        .iter()
-                        .all(|(x, _)| x[variable] == number)
-                });
-                for ((key, _), template) in self.groups.iter_mut().zip(templates) {
+                let cells = Vec::from_iter(keys.iter().map(|key| key[column].as_str()));
+                let is_size = |at: usize, size| groups[at].iter().all(|(x, _)| x[variable] == size);
+                let templates = names::templates(&cells, name, is_size);
+                for (key, template) in keys.iter_mut().zip(templates) {
                     key[column] = template;
                 }
             }
         }
-        let mut places = HashMap::new();
-        for (key, samples) in std::mem::take(&mut self.groups) {
-            let place = self.place_of(key, &mut places);
-            self.groups[place].1.absorb(samples);
+        for (key, samples) in keys.into_iter().zip(groups) {
+            self.groups.entry(key).or_default().absorb(samples);
         }
     }
 }

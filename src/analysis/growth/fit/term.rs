@@ -1,9 +1,8 @@
 //! The terms that a formula is a sum of, and which of them outgrow which.
 
-use super::super::expression::{Expression, Function, Operator};
+use super::super::expression::{power, product};
 use super::super::sums::Sum;
-use super::columns;
-use super::points::Point;
+use super::{Point, columns};
 
 /// The most variables of a formula.
 pub const MOST_VARIABLES: usize = 3;
@@ -53,16 +52,13 @@ impl Factor {
         }
     }
 
-    fn expression(self, name: &str) -> Expression<&str> {
-        let x = Expression::Variable(name);
+    fn text(self, x: &str) -> String {
         let root = match self.half_power {
-            _ if self.base > 0 => {
-                Expression::Number(self.base as f64 / 1e6).join(Operator::Power, x.clone())
-            }
-            1 => x.clone().under(Function::Sqrt),
-            halves => x.clone().raised_to(f64::from(halves) / 2.0),
+            _ if self.base > 0 => format!("{}^{x}", self.base as f64 / 1e6),
+            1 => format!("sqrt({x})"),
+            halves => power(x, f64::from(halves) / 2.0),
         };
-        Expression::product([root, x.under(Function::Log).raised_to(self.logs.into())])
+        product([root, power(&format!("log({x})"), self.logs.into())])
     }
 }
 
@@ -95,6 +91,10 @@ impl Term {
             .count()
     }
 
+    pub fn has_logarithm(self) -> bool {
+        self.0.iter().any(|factor| factor.logs > 0)
+    }
+
     /// How many of its parts are seldom met: half powers, squared logarithms, and a logarithm
     /// beside a power above 1. An exponential counts too, and three times with a base below 1.1,
     /// which can imitate any late rise.
@@ -116,9 +116,9 @@ impl Term {
     }
 
     /// With variables of these `names`.
-    pub fn expression(self, names: &[String]) -> Expression<&str> {
+    pub fn text(self, names: &[String]) -> String {
         let factors = self.0.iter().zip(names);
-        Expression::product(factors.map(|(factor, name)| factor.expression(name)))
+        product(factors.map(|(factor, name)| factor.text(name)))
     }
 }
 
@@ -166,10 +166,6 @@ fn best_exponential(points: &[Point], variable: usize) -> Option<Term> {
         let sum = Sum::fit(&columns, vec![0, 1]).filter(|sum| base > 1.0 && sum.constants[1] > 0.0);
         sum.map_or(f64::INFINITY, |sum| sum.error)
     };
-    let best_of = |bases: Vec<f64>| {
-        let errors = bases.into_iter().map(|base| (error(base), base));
-        errors.min_by(|a, b| a.0.total_cmp(&b.0))
-    };
     let sizes = || points.iter().map(|point| point.x[variable]);
     let run = sizes().fold(0.0, f64::max) - sizes().fold(f64::MAX, f64::min);
     let costs = || points.iter().map(|point| point.cost.ln());
@@ -177,15 +173,13 @@ fn best_exponential(points: &[Point], variable: usize) -> Option<Term> {
     // Each round looks more closely around the best base of the last.
     let mut base = ((rise + 2.0) / run).exp();
     let mut step = (rise + 1.0) / run / 3.0;
-    let mut least = f64::INFINITY;
     for _ in 0..14 {
-        (least, base) = best_of(
-            (-3..=3)
-                .map(|at| base * (step * f64::from(at)).exp())
-                .collect(),
-        )?;
+        let near = (-3..=3).map(|at| base * (step * f64::from(at)).exp());
+        let errors = near.map(|base| (error(base), base));
+        (_, base) = errors.min_by(|a, b| a.0.total_cmp(&b.0))?;
         step /= 3.0;
     }
+    let least = error(base);
     let mut rounded =
         (0..=6).map(|places| (base * 10f64.powi(places)).round() / 10f64.powi(places));
     let base = rounded.find(|base| error(*base) < 1.1 * least + 1e-6)?;
