@@ -108,6 +108,32 @@ fn two_folders_get_their_bounds_and_the_lines_that_cause_them() {
 
 #[test]
 #[ignore = "needs a C++ compiler"]
+fn the_commands_that_expand_a_graph_get_the_bound_of_create_graph() {
+    for (program, commands, bound) in [
+        (
+            "sorted",
+            "create_graph place merge_rotations_and_flips",
+            "V^2 + E*log(V)*n^2",
+        ),
+        (
+            "hashed",
+            "create_graph place move merge_rotations_and_flips maximum_tokens",
+            "E*n^2",
+        ),
+    ] {
+        let scratch = Scratch::new();
+        let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/student");
+        scratch.expect(&format!("analyze '{folder}/{program}'"), 0);
+        let costs = scratch.csv("report analysis --table costs");
+        for command in commands.split(' ') {
+            let row = costs.only(&format!("command={command}"));
+            assert_eq!(row.column("bound"), [bound], "{program} {command}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs a C++ compiler"]
 fn source_is_checked_and_too_few_cases_are_no_success() {
     let scratch = with_two_programs();
     scratch

@@ -20,7 +20,7 @@ pub use failure::Error;
 use sources::unlikeliness;
 pub use sources::{Sources, common_folder, is_makefile, is_source, is_spare};
 
-pub const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+const MAKEFILES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
 /// How to build. The default lets the files decide.
 #[derive(Clone)]

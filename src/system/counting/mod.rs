@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 use std::time::Duration;
 use std::{fmt, fs, io};
 
-use super::build::{self, MAKEFILES, Project, Recipe};
+use super::build::{self, Project, Recipe, is_makefile};
 use super::files::ScratchFolder;
 use super::process::{self, Ending, Finished, Limits, Program, Tool};
 use boundaries::Boundaries;
@@ -179,8 +179,7 @@ fn run(program: &Program, input: &str, limits: Limits) -> Result<Trace, Error> {
 
 /// The flags differ between compilers, so one is chosen for the whole build.
 fn compiler_for(project: &Project, recipe: &Recipe) -> Result<Program, build::Error> {
-    let is_makefile = |file: &&PathBuf| MAKEFILES.iter().any(|name| file.ends_with(name));
-    let makefiles = project.files().iter().filter(is_makefile);
+    let makefiles = project.files().iter().filter(|file| is_makefile(file));
     let texts = makefiles.filter_map(|file| fs::read_to_string(project.folder().join(file)).ok());
     let names_clang = texts
         .chain(recipe.command.clone())

@@ -12,7 +12,7 @@ use super::term::Term;
 use super::{FEWEST_POINTS, Formula, Point, columns};
 
 /// A score is the logarithm of a relative error. A growth is a rival unless it is worse by so much.
-pub const MARGIN: f64 = 0.3;
+pub const MARGIN: f64 = 0.5;
 /// Times are never known better than this.
 const LEAST_ERROR: f64 = 0.02;
 /// Of the largest third of the sizes. The steps have the rest.

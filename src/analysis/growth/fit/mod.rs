@@ -147,7 +147,7 @@ impl Fit {
 
     /// The cost at `x`, and the least and the most that it could be by the rivals and the errors.
     pub fn predict(&self, x: &[f64]) -> Option<[f64; 3]> {
-        let margin = 1.0 + self.worst_error().max(self.held_out_error().unwrap_or(0.0));
+        let margin = 1.0 + self.worst_error() + self.held_out_error().unwrap_or(0.0);
         let costs = self.formulas.iter().map(|own| own.predict(x, &self.points));
         let costs = Vec::from_iter(costs);
         let low = costs.iter().fold(f64::MAX, |low, cost| cost.min(low));
