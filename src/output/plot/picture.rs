@@ -265,8 +265,8 @@ impl<'a> Picture<'a> {
         let ys = ys.filter(|y| (top - GAP..bottom - height / 2.0).contains(y));
         let xs = xs.take_while(|x| x + width <= self.paper.width);
         let mut places = Vec::from_iter(xs.flat_map(|x| ys.clone().map(move |y| (x, y))));
-        // A step up counts double, so that labels keep the order of their lines.
-        let distance = |(x, y): &Point| (x - end.0).hypot((y - end.1).max(2.0 * (end.1 - y)));
+        // A step up counts three times, so that labels keep the order of their lines.
+        let distance = |(x, y): &Point| (x - end.0).hypot((y - end.1).max(3.0 * (end.1 - y)));
         places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_free = |(x, y): &Point| {
             let across = x - GAP / 2.0..x + width + GAP / 2.0;

@@ -1,7 +1,7 @@
 //! What each command costs, and the lines of source that cause it.
 
-use super::in_words;
 use super::plots::{Quantity, against_nodes};
+use super::{big_o, in_words, typeset};
 use crate::analysis::growth::{Cost, Resource};
 use crate::analysis::measure::record::Label;
 use crate::analysis::report::rows::{Family, Rows};
@@ -13,18 +13,6 @@ const LETTERS: &str = "V is the nodes and E the links (V0 and E0 before the comm
     with depth d and b moves from a position.";
 /// The causes that a page shows. The table `costs` has them all.
 const MOST_EXPLAINED: usize = 4;
-
-/// As in `O(E·log(V) + V·n²)`.
-pub fn big_o(cost: &Cost) -> Option<String> {
-    Some(format!(
-        "O({})",
-        typeset(&cost.found.as_ref().ok()?.bound.to_string())
-    ))
-}
-
-fn typeset(bound: &str) -> String {
-    bound.replace('*', "·").replace("^2", "²")
-}
 
 pub fn answer(view: &View) -> Option<Section> {
     let mut costs = Vec::from_iter(view.costs());

@@ -15,6 +15,7 @@ use super::request::Topic;
 use super::rows::{Family, Rows};
 use super::tables;
 use super::view::View;
+use crate::analysis::growth::Cost;
 use crate::analysis::growth::claims::ClaimVerdict;
 use crate::output::page::{Block, Section};
 use crate::output::plot::Plot;
@@ -80,6 +81,18 @@ fn subject(rows: &Rows) -> String {
         Some(row) => format!("{} ({})", row.subject().command(), row.rules()),
         None => format!("the {}", rows.family()),
     }
+}
+
+/// As in `O(E·log(V) + V·n²)`.
+fn big_o(cost: &Cost) -> Option<String> {
+    Some(format!(
+        "O({})",
+        typeset(&cost.found.as_ref().ok()?.bound.to_string())
+    ))
+}
+
+fn typeset(bound: &str) -> String {
+    bound.replace('*', "·").replace("^2", "²")
 }
 
 /// `a`, `a and b`, `a, b and c`. `None` if there are no parts.

@@ -1,7 +1,6 @@
 //! Plots of a cost against the size of the graph, which say what they leave out.
 
-use super::cost::big_o;
-use super::{in_words, subject};
+use super::{big_o, in_words, subject};
 use crate::analysis::growth::Cost;
 use crate::analysis::measure::record::Label;
 use crate::analysis::report::rows::{Family, Row, Rows};
