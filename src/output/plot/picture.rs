@@ -13,7 +13,8 @@ const BAR: f64 = 30.0;
 const GAP: f64 = 8.0;
 /// As multiples of the size of the font.
 const LINE: f64 = 1.2;
-const WIDEST_TICK: f64 = 6.0;
+const WIDEST_NUMBER: f64 = 4.0;
+const WIDEST_NAME: f64 = 6.0;
 /// As a share of the picture.
 const WIDEST_LABEL: f64 = 0.42;
 
@@ -171,11 +172,15 @@ impl<'a> Picture<'a> {
             }
             self.text(Ink::Text, (left - 6.0, y), Anchor::End, text);
         }
-        let most = ((right - left) / (font * WIDEST_TICK)).ceil().max(2.0);
+        let room = match plot.x.scale {
+            Scale::Names(_) => WIDEST_NAME * font,
+            _ => WIDEST_NUMBER * font,
+        };
+        let most = ((right - left) / room).max(2.0);
         for (value, text) in self.across.ticks(most as usize) {
             let (x, _) = self.point(value, 0.0);
             self.line(Ink::Grid, &[(x, bottom), (x, top)], 1.0);
-            let text = self.paper.shortened(&text, WIDEST_TICK * font);
+            let text = self.paper.shortened(&text, WIDEST_NAME * font);
             self.text(Ink::Text, (x, bottom + 13.0), Anchor::Middle, text);
         }
         self.line(
@@ -188,7 +193,7 @@ impl<'a> Picture<'a> {
             let dashes = Shape::Dashes((x, top), (x, bottom));
             self.shapes.push((Ink::Faint, dashes));
             let y = top + LINE * font * (0.5 + (number % 4) as f64);
-            let text = self.paper.shortened(text, WIDEST_TICK * font);
+            let text = self.paper.shortened(text, WIDEST_NAME * font);
             self.text(Ink::Text, (x + 4.0, y), Anchor::Start, text);
         }
     }
@@ -265,8 +270,8 @@ impl<'a> Picture<'a> {
         let ys = ys.filter(|y| (top - GAP..bottom - height / 2.0).contains(y));
         let xs = xs.take_while(|x| x + width <= self.paper.width);
         let mut places = Vec::from_iter(xs.flat_map(|x| ys.clone().map(move |y| (x, y))));
-        // A step up counts three times, so that labels keep the order of their lines.
-        let distance = |(x, y): &Point| (x - end.0).hypot((y - end.1).max(3.0 * (end.1 - y)));
+        // A step up counts double, so that labels mostly keep the order of their lines.
+        let distance = |(x, y): &Point| (x - end.0).hypot((y - end.1).max(2.0 * (end.1 - y)));
         places.sort_by(|a, b| distance(a).total_cmp(&distance(b)));
         let is_free = |(x, y): &Point| {
             let across = x - GAP / 2.0..x + width + GAP / 2.0;
@@ -317,10 +322,11 @@ mod tests {
         let axis = Axis::new("", Scale::Count);
         let plot = Plot::new(String::new(), axis.clone(), axis, series).unwrap();
         let shapes = Picture::of(&plot, &PAPER).shapes.into_iter();
-        let heights = Vec::from_iter(shapes.filter_map(|(_, shape)| match shape {
+        let mut heights = Vec::from_iter(shapes.filter_map(|(_, shape)| match shape {
             Shape::Text((_, y), _, text) if text == "same" => Some(y),
             _ => None,
         }));
+        heights.sort_by(f64::total_cmp);
         assert!(heights[1] - heights[0] >= 12.0 && heights[2] - heights[1] >= 12.0);
     }
 
