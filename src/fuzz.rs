@@ -186,7 +186,7 @@ pub fn fit(bytes: &[u8]) {
             decimal_mark: None,
         }
         .read(file.path(), MEMORY);
-        for (_, samples) in found.map_or(Vec::new(), |found| found.groups) {
+        for (_, samples) in found.into_iter().flat_map(|found| found.groups) {
             if samples.points() >= FEWEST_POINTS {
                 let _ = Fit::of(&samples).map(|fit| fit.predict(&[1e3, 1e3][..x.len()]));
             }
