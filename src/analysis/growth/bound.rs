@@ -83,6 +83,11 @@ impl Term {
         self.class() > Class::Linear
     }
 
+    /// Whether it takes more than n² steps for each of many things, which few programs do.
+    pub fn is_beyond_a_board(self) -> bool {
+        self.power > 2 && self.each != Each::Command
+    }
+
     /// Whether it is 1, V or E.
     pub fn is_plain(self) -> bool {
         self.factor == Factor::One && self.power == 0 && self.each != Each::Path

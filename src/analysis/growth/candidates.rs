@@ -69,13 +69,15 @@ const COUNTS: [Piece<Each>; 13] = [
     piece(Each::MovePlayed, 0, UNUSUAL, |case| case.played),
 ];
 
-const FACTORS: [Piece<Factor>; 6] = [
+const FACTORS: [Piece<Factor>; 7] = [
     piece(Factor::One, 0, 0.0, |_| 1.0),
     // The tree is smaller for most of the time that it is built, and most keys are found above its leaves.
     piece(Factor::LogNodes, 0, VARIANT, |case| {
         (case.nodes() / 4.0 + 1.0).log2()
     }),
     piece(Factor::Nodes, 0, VARIANT, |case| case.nodes()),
+    // A program may merge the nodes of the old graph, and not build a new one.
+    piece(Factor::Nodes, 0, UNUSUAL, |case| case.before.nodes),
     piece(Factor::Moves, 0, UNUSUAL, |case| case.branching),
     piece(Factor::LogMoves, 0, UNUSUAL, |case| case.branching.log2()),
     // A hash that has more values on a wider board, but too few.
@@ -134,7 +136,8 @@ pub fn candidates(cases: &[Sizes]) -> Vec<Candidate> {
         let is_old = cases
             .iter()
             .all(|case| (count.value)(&without_old(case)) == 0.0);
-        let old_graph_price = f64::from(is_old && has(Operation::Merge));
+        let old_graph_price =
+            f64::from(is_old && has(Operation::Merge) && factor.name != Factor::Nodes);
         let is_full_search = factor.name == Factor::Nodes && count.name != Each::Node;
         let widths = match () {
             _ if has_one_side => &WIDTHS[..1],
@@ -191,7 +194,6 @@ fn goes_with(count: &Piece<Each>, factor: Factor) -> bool {
 }
 
 fn price_of(term: Term) -> f64 {
-    let is_beyond_a_board = term.power > 2 && term.each != Each::Command;
     let steps = term.each as u8 + term.power;
-    2.0 * UNUSUAL * f64::from(is_beyond_a_board) + STEP * f64::from(steps)
+    2.0 * UNUSUAL * f64::from(term.is_beyond_a_board()) + STEP * f64::from(steps)
 }

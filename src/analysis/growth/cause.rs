@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::bound::{Bound, Each, Factor, Term};
-use super::cost::{Cost, Found};
 use super::part::{Nature, Part};
 use super::quantity::Resource;
 use crate::analysis::measure::record::Operation;
@@ -58,9 +57,13 @@ pub fn name_of(line: &Line) -> String {
 }
 
 /// Without its full stop.
-pub fn sentence(cost: &Cost, Found { bound, causes, .. }: &Found) -> String {
-    let unit = cost.unit;
-    let cases = cost.points.len();
+pub fn sentence(
+    resource: Resource,
+    unit: &str,
+    cases: usize,
+    bound: &Bound,
+    causes: &[Cause],
+) -> String {
     if unit == "ns" {
         return format!(
             "From the times of {cases} cases, which show only the order: no logarithm, power of n or cause"
@@ -72,7 +75,7 @@ pub fn sentence(cost: &Cost, Found { bound, causes, .. }: &Found) -> String {
         );
     }
     let clause = |cause: &Cause| {
-        let action = match cost.resource {
+        let action = match resource {
             _ if unit == "steps" => format!("grow as {}", bound.of_term(cause.term)),
             Resource::Memory => format!("allocates {}", room(cause.term)),
             Resource::Work(operation) => cause.work(operation),

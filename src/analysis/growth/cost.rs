@@ -69,24 +69,24 @@ pub enum NoBound {
 /// Each resource that the storage or program `label` has cases of.
 pub fn costs(run: &Run, label: &Label) -> Vec<Cost> {
     let cases = cases_of(run, label);
-    Vec::from_iter(Resource::all().filter_map(|resource| Cost::find(resource, &cases)))
+    Vec::from_iter(Resource::all().filter_map(|resource| Cost::find(resource, &cases, &cases)))
 }
 
-pub(super) fn cases_of<'a>(run: &'a Run, label: &Label) -> Vec<Case<'a>> {
+pub fn cases_of<'a>(run: &'a Run, label: &Label) -> Vec<Case<'a>> {
     let own = (run.cases()).filter(|(_, own, case)| *own == label && case.is_ok());
     Vec::from_iter(own.filter_map(|(workload, _, case)| Some((workload.subject.trial()?, case))))
 }
 
 impl Cost {
-    /// `None` if no case has a figure for it. Merging, tokens and moves played change the constants,
-    /// so only the cases under the commonest rules are used.
-    pub fn find(resource: Resource, all: &[Case]) -> Option<Cost> {
+    /// From some `cases` among `all` of a program; `None` if none has a figure for it. Merging, tokens
+    /// and moves played change the constants, so only the cases under the commonest rules are used.
+    pub fn find(resource: Resource, cases: &[Case], all: &[Case]) -> Option<Cost> {
         let (operation, quantity) = match resource {
             Resource::Work(operation) => (operation, Quantity::Work),
             Resource::Memory => (Operation::CreateGraph, Quantity::Memory),
         };
         let mut by_rules: BTreeMap<_, Vec<_>> = BTreeMap::new();
-        for &(trial, case) in all.iter().filter(|(own, _)| own.operation == operation) {
+        for &(trial, case) in cases.iter().filter(|(own, _)| own.operation == operation) {
             let same_rules = by_rules.entry((trial.flags, trial.played)).or_default();
             same_rules.push((trial, case));
         }
@@ -111,7 +111,7 @@ impl Cost {
         let (mut points, cases): (Vec<Point>, Vec<&Measurement>) = cases.into_iter().unzip();
         let found = enough_evidence(unit, &points, &cases).and_then(|()| {
             let of_creation = match unit == "blocks" && expands_a_graph(operation) {
-                true => Cost::find(Resource::Work(Operation::CreateGraph), all),
+                true => Cost::find(Resource::Work(Operation::CreateGraph), all, all),
                 false => None,
             };
             let of_creation = of_creation.and_then(|cost| cost.found.ok());
@@ -134,11 +134,11 @@ impl Cost {
 
     /// One sentence: what causes the bound, or why there is none. Code stands in backticks.
     pub fn reason(&self) -> String {
-        let found = match &self.found {
+        let Found { bound, causes, .. } = match &self.found {
             Ok(found) => found,
             Err(why) => return format!("No bound was found: {why}."),
         };
-        let sentence = cause::sentence(self, found);
+        let sentence = cause::sentence(self.resource, self.unit, self.points.len(), bound, causes);
         match self.only_side() {
             Some(n) => format!("{sentence} (on {n}x{n} boards, so without its factors of n)."),
             None => format!("{sentence}."),

@@ -21,5 +21,5 @@ mod sums;
 mod variable;
 pub mod write_up;
 
-pub use cost::{Cost, costs};
+pub use cost::{Cost, cases_of, costs};
 pub use quantity::Resource;

@@ -1,6 +1,6 @@
 //! One count in each case, such as how often a line ran, and the sums of terms that it may follow.
 //!
-//! The thresholds are round values that were chosen on the counts of 34 C++ programs.
+//! The thresholds are round values that were chosen on the counts of 42 C++ programs.
 
 use std::mem::discriminant;
 
@@ -15,7 +15,7 @@ pub const FEWEST_CASES: usize = 4;
 const TERM_PRICE: f64 = 0.6;
 /// Most totals have some of 1, V and E besides their largest term.
 const USUAL_TERM_PRICE: f64 = 0.15;
-/// A line grows faster than in `create_graph` only if that leaves about a third of the error.
+/// A line follows other terms than in `create_graph` only if that leaves about a third of the error.
 const CHANGE_PRICE: f64 = 1.0;
 /// A sum is not ruled out unless it is worse than the best one by so much.
 const MARGIN: f64 = 0.2;
@@ -52,16 +52,9 @@ pub struct Part {
     pub counts: Vec<f64>,
     /// Of the whole cost.
     pub share: f64,
-    /// Those that it was found to follow. A part that was left out has none.
+    /// Those that it follows, or none if it was left out. Until they are found, those that it has in
+    /// `create_graph`, where the sizes of the graph are known best.
     pub terms: Vec<Term>,
-}
-
-/// What is known of a part before its counts are seen.
-pub struct Clues<'a> {
-    /// For the bytes of a line, what its runs follow.
-    pub runs: Option<&'a Candidate>,
-    /// Its terms in `create_graph`, where the sizes of the graph are known best.
-    pub terms: &'a [Term],
 }
 
 /// The sums that one part may follow, the best first.
@@ -97,9 +90,14 @@ impl Part {
         is_alike && pairs.all(|(own, other)| own <= other)
     }
 
-    /// Whether the two count the same thing, in two commands.
-    pub fn is_same_as(&self, other: &Part) -> bool {
-        self.line == other.line && discriminant(&self.nature) == discriminant(&other.nature)
+    /// Takes the terms that it has among the parts of `create_graph`.
+    pub fn recall(&mut self, known: &[Part]) {
+        let is_alike = |part: &&Part| discriminant(&part.nature) == discriminant(&self.nature);
+        let earlier = known
+            .iter()
+            .filter(is_alike)
+            .find(|part| part.line == self.line);
+        self.terms = earlier.map_or(Vec::new(), |part| part.terms.clone());
     }
 
     /// Whether the container that it calls rules out this factor.
@@ -129,8 +127,9 @@ impl Part {
         })
     }
 
-    /// What speaks against `candidate` for this part. `None` if it cannot be.
-    fn price(&self, candidate: &Candidate, clues: &Clues) -> Option<f64> {
+    /// What speaks against `candidate` for this part. `None` if it cannot be. For the bytes of a line,
+    /// `runs` is what its runs follow.
+    fn price(&self, candidate: &Candidate, runs: Option<&Candidate>) -> Option<f64> {
         let term = candidate.term;
         let factor = term.factor;
         let is_a_size = matches!(factor, Factor::One | Factor::Nodes);
@@ -138,7 +137,7 @@ impl Part {
         let is_stored = is_a_size && (term.each != Each::Link || term.power.is_multiple_of(2));
         let extra = match self.nature {
             _ if self.rules_out(factor) => return None,
-            Nature::Bytes(_) if clues.runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
+            Nature::Bytes(_) if runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
             // No logarithm: the digits of a number count as one step.
             Nature::Bytes(_) if is_a_size || factor == Factor::Moves => TERM_PRICE,
             Nature::TotalHeap if term.each == Each::Path => return None,
@@ -149,7 +148,7 @@ impl Part {
             Nature::Bytes(_) | Nature::Heap | Nature::TotalHeap => return None,
             Nature::Runs | Nature::Total | Nature::Time => 0.0,
         };
-        let is_changed = !clues.terms.is_empty() && !clues.terms.iter().any(|own| own.covers(term));
+        let is_changed = !self.terms.is_empty() && !self.terms.contains(&term);
         Some(candidate.price + extra + CHANGE_PRICE * f64::from(is_changed))
     }
 
@@ -194,7 +193,7 @@ impl Part {
     pub fn choices<'a>(
         &self,
         candidates: &'a [Candidate],
-        clues: &Clues,
+        runs: Option<&Candidate>,
         series: &[Vec<usize>],
     ) -> Choices<'a> {
         if self.counts.iter().filter(|count| **count > 0.0).count() < FEWEST_CASES {
@@ -203,14 +202,12 @@ impl Part {
         if self.nature == Nature::Time {
             return self.order_of_times(candidates);
         }
-        let priced = (candidates.iter()).filter_map(|own| Some((own, self.price(own, clues)?)));
+        let priced = (candidates.iter()).filter_map(|own| Some((own, self.price(own, runs)?)));
         let (candidates, prices): (Vec<&Candidate>, Vec<f64>) = priced.unzip();
         let columns = columns(&candidates, &self.counts);
         let is_of_one_line = !matches!(self.nature, Nature::Total | Nature::TotalHeap);
         // The bytes of a line that searches are those of its comparisons, unless they plainly are not.
-        let searches = clues
-            .runs
-            .is_some_and(|runs| runs.term.factor >= Factor::LogNodes);
+        let searches = runs.is_some_and(|runs| runs.term.factor >= Factor::LogNodes);
         let is_apt = |own: &Candidate| !searches || own.term.factor >= Factor::LogNodes;
         // Among so many sums, some fit a few cases by chance.
         let is_exact = |sum: &Sum| sum.error < EXACT && columns[0].len() > 3 * sum.terms.len();

@@ -6,7 +6,7 @@
 
 use super::bound::{Bound, Term};
 use super::candidates::{Candidate, candidates};
-use super::part::{CLOSE, Choices, Clues, Nature, Part, columns, search};
+use super::part::{CLOSE, Choices, Nature, Part, columns, search};
 use super::sizes::{Sizes, series};
 
 /// A part with more error follows its term only roughly, as with the doubling of a vector. It is left
@@ -29,16 +29,13 @@ pub fn explain(
     let candidates = candidates(cases);
     let series = series(cases);
     let mut all: Vec<Choices> = Vec::new();
-    for part in &*parts {
-        let earlier = known.iter().find(|own| own.is_same_as(part));
-        let clues = Clues {
-            runs: match part.nature {
-                Nature::Bytes(runs) => all[runs].sums.first().map(|sum| sum[0]),
-                _ => None,
-            },
-            terms: earlier.map_or(&[], |own| &own.terms),
+    for part in &mut *parts {
+        part.recall(known);
+        let runs = match part.nature {
+            Nature::Bytes(runs) => all[runs].sums.first().map(|sum| sum[0]),
+            _ => None,
         };
-        all.push(part.choices(&candidates, &clues, &series));
+        all.push(part.choices(&candidates, runs, &series));
     }
     narrow(&mut all, parts)?;
     let best = Vec::from_iter(
@@ -90,8 +87,9 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
             let is_board =
                 matches!(part.nature, Nature::Bytes(_)) && term.power == 2 && is_familiar(term);
             let is_plain = is_steady && (is_board || term.outgrows_the_graph());
-            *error <= CLOSE
-                || *error <= UNEXPLAINED && !loops.iter().any(outruns) && (is_plain || !is_doubtful)
+            let is_wild = *error > UNEXPLAINED || *error > ROUGH && term.is_beyond_a_board();
+            let is_trusted = !is_doubtful || is_plain || part.terms.contains(&term);
+            *error <= CLOSE || is_trusted && !is_wild && !loops.iter().any(outruns)
         };
         sums.retain(|sum| {
             sum.iter()
@@ -100,6 +98,10 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
         let is_all_familiar = |sum: &Vec<&Candidate>| sum.iter().all(|own| is_familiar(own.term));
         if !known.is_empty() && sums.iter().any(is_all_familiar) {
             sums.retain(is_all_familiar);
+        }
+        // It may be noise after all, so the bound without it is a rival.
+        if is_minor && *error > ROUGH && part.terms.is_empty() && !sums.is_empty() {
+            sums.push(Vec::new());
         }
         if sums.is_empty() && loops.is_empty() && part.share >= MINOR && *error > UNEXPLAINED {
             return Err(at);

@@ -8,7 +8,7 @@ use super::games::{Game, GameKey};
 use super::rows::{Family, Row, Rows};
 use super::selection::Selection;
 use crate::analysis::growth::claims::JudgedClaim;
-use crate::analysis::growth::{Cost, Resource};
+use crate::analysis::growth::{Cost, Resource, cases_of};
 use crate::analysis::measure::record::{Kind, Label, Meta, Operation, threading};
 
 pub struct View<'a> {
@@ -62,7 +62,7 @@ impl<'a> View<'a> {
                         .iter()
                         .filter_map(|row| row.trial().zip(row.case(label)));
                     let finished = Vec::from_iter(cases.filter(|(_, case)| case.is_ok()));
-                    let cost = Cost::find(resource, &finished);
+                    let cost = Cost::find(resource, &finished, &cases_of(&self.report.run, label));
                     costs.extend(cost.map(|cost| (label.clone(), cost)));
                 }
             }

@@ -56,7 +56,8 @@ pub fn find(
         }
     }
     let cases = Vec::from_iter(cases.iter().map(|(trial, case)| (*trial, case)));
-    let cost = Cost::find(Resource::Work(Operation::CreateGraph), &cases).ok_or("no case ran")?;
+    let cost =
+        Cost::find(Resource::Work(Operation::CreateGraph), &cases, &[]).ok_or("no case ran")?;
     let bound = &cost.found.as_ref().map_err(ToString::to_string)?.bound;
     if !bound.grows() {
         return Err("`create_graph` does no work until something is printed".into());
