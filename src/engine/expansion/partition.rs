@@ -14,7 +14,7 @@ impl Partitioning {
         let bits = match moves {
             // Not worth waking another thread.
             ..32_768 => 0,
-            _ => (moves >> 15).ilog2().clamp(5, 10),
+            _ => (moves >> 14).ilog2().clamp(5, 10),
         };
         Self { bits }
     }
