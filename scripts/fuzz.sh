@@ -28,7 +28,7 @@ seed() {
             printf 'create_graph=(E + 2.5*V) * b^d / n' >"$corpus/option"
             printf '[grids]\ng = [{ sizes = "3..4", depths = 1 }]\n[[claims]]\ncommands = ["place"]\nwork = "E"\ngrids = ["g"]\n' >"$corpus/file"
             printf 'b^d log b^d + min(k, (n^2)!)' >"$corpus/expression"
-            echo src/analysis/claims src/analysis/report/selection.rs ;;
+            echo src/analysis/growth src/analysis/report/selection.rs ;;
         board)
             printf '3\nxox/.o./o.x' >"$corpus/position"
             printf '3x4..5x5:3' >"$corpus/range"
