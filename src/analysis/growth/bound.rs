@@ -88,6 +88,13 @@ impl Term {
         self.power > 2 && self.each != Each::Command
     }
 
+    pub fn has_logarithm(self) -> bool {
+        matches!(
+            self.factor,
+            Factor::LogMoves | Factor::LogNodes | Factor::DepthLogNodes
+        )
+    }
+
     /// Whether it is 1, V or E.
     pub fn is_plain(self) -> bool {
         self.factor == Factor::One && self.power == 0 && self.each != Each::Path
@@ -191,18 +198,15 @@ impl Bound {
         Bound::new([term], self.is_of_old_graph)
     }
 
-    /// Without logarithms and powers of n, and with nodes for links.
-    pub fn without_small_factors(&self) -> Bound {
-        let least = |term: &Term| Term {
-            each: term.each.min(Each::Node),
-            factor: if term.factor == Factor::Nodes {
-                Factor::Nodes
-            } else {
-                Factor::One
-            },
-            power: 0,
-        };
-        Bound::new(self.terms.iter().map(least), self.is_of_old_graph)
+    /// With nodes for links and paths.
+    pub fn in_nodes(&self) -> Bound {
+        let counted = self.terms.iter();
+        let counted = counted.filter(|own| !self.is_quadratic() || own.factor == Factor::Nodes);
+        let alike = counted.map(|own| Term {
+            each: own.each.min(Each::Node),
+            ..*own
+        });
+        Bound::new(alike, self.is_of_old_graph)
     }
 
     /// As a claim would state it.
@@ -212,15 +216,7 @@ impl Bound {
 
     /// In the letters of the handout, where nodes, links and paths are all O(b^d).
     pub fn in_n_d_b(&self) -> String {
-        let counted = self
-            .terms
-            .iter()
-            .filter(|own| !self.is_quadratic() || own.factor == Factor::Nodes);
-        let alike = counted.map(|own| Term {
-            each: own.each.min(Each::Node),
-            ..*own
-        });
-        let in_nodes = Bound::new(alike, false).to_string();
+        let in_nodes = self.in_nodes().to_string().replace("V0", "V");
         (IN_N_D_B.iter()).fold(in_nodes, |text, (from, to)| text.replace(from, to))
     }
 

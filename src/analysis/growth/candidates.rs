@@ -87,8 +87,10 @@ const FACTORS: [Piece<Factor>; 7] = [
 ];
 
 /// `evaluate` may walk below each move, with the nodes that it has seen marked, in a tree or in a list.
-const FACTORS_OF_WALKS: [Piece<Factor>; 4] = [
+const FACTORS_OF_WALKS: [Piece<Factor>; 5] = [
     piece(Factor::Depth, 0, VARIANT, |case| case.moves_above_a_link()),
+    // Or it passes over the whole graph for each move of depth.
+    piece(Factor::Depth, 0, UNUSUAL, |case| case.depth - 1.0),
     piece(Factor::DepthLogNodes, 0, UNUSUAL, |case| {
         case.moves_above_a_link() * case.nodes_below_a_move().log2()
     }),
@@ -119,11 +121,8 @@ pub fn candidates(cases: &[Sizes]) -> Vec<Candidate> {
     let has_one_side = cases.iter().all(|case| case.side == cases[0].side);
     let has = |operation| cases.iter().any(|case| case.trial.operation == operation);
     let walks = has(Operation::Evaluate);
-    let factors = || {
-        FACTORS
-            .iter()
-            .chain(FACTORS_OF_WALKS.iter().filter(|_| walks))
-    };
+    let of_walks = if walks { &FACTORS_OF_WALKS[..] } else { &[] };
+    let factors = || FACTORS.iter().chain(of_walks);
     let pairs = (COUNTS.iter()).flat_map(|count| factors().map(move |factor| (count, factor)));
     let pairs = pairs.filter(|(count, factor)| goes_with(count, factor.name));
     let mut all: Vec<Candidate> = Vec::new();
@@ -133,11 +132,9 @@ pub fn candidates(cases: &[Sizes]) -> Vec<Candidate> {
             before: Default::default(),
             ..*case
         };
-        let is_old = cases
-            .iter()
-            .all(|case| (count.value)(&without_old(case)) == 0.0);
-        let old_graph_price =
-            f64::from(is_old && has(Operation::Merge) && factor.name != Factor::Nodes);
+        let is_old = |case: &Sizes| (count.value)(&without_old(case)) == 0.0;
+        let is_old = has(Operation::Merge) && cases.iter().all(is_old);
+        let old_graph_price = f64::from(is_old && factor.name != Factor::Nodes);
         let is_full_search = factor.name == Factor::Nodes && count.name != Each::Node;
         let widths = match () {
             _ if has_one_side => &WIDTHS[..1],
@@ -145,34 +142,25 @@ pub fn candidates(cases: &[Sizes]) -> Vec<Candidate> {
             _ => &WIDTHS[..5],
         };
         let is_among_moves = matches!(factor.name, Factor::Moves | Factor::LogMoves);
-        for width in widths
-            .iter()
-            .filter(|own| !is_among_moves || [0, 2].contains(&own.power))
-        {
+        let suits = |width: &&Piece<()>| !is_among_moves || [0, 2].contains(&width.power);
+        for width in widths.iter().filter(suits) {
             let value = |case| (count.value)(case) * (factor.value)(case) * (width.value)(case);
             let values = Vec::from_iter(cases.iter().map(value));
             let is_new = all.iter().all(|known| known.values != values);
             if is_new && values.iter().all(|own| *own > 0.0 && own.is_finite()) {
+                let is_for_nodes = count.power + width.power < -1;
                 let term = Term {
-                    each: if count.power + width.power < -1 {
-                        Each::Node
-                    } else {
-                        count.name
-                    },
+                    each: if is_for_nodes { Each::Node } else { count.name },
                     factor: factor.name,
                     power: (count.power + factor.power + width.power).max(0) as u8,
                 };
                 // In a deep graph, a board for each square of an expanded node imitates a logarithm.
                 let imitates = UNUSUAL * f64::from(count.power < 0 && term.power > 0);
+                let of_pieces = count.price + factor.price + width.price;
                 all.push(Candidate {
                     term,
                     shape,
-                    price: count.price
-                        + factor.price
-                        + width.price
-                        + price_of(term)
-                        + old_graph_price
-                        + imitates,
+                    price: of_pieces + price_of(term) + old_graph_price + imitates,
                     values,
                 });
             }

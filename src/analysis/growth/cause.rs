@@ -34,16 +34,21 @@ fn cause(term: Term, parts: &[Part]) -> Option<Cause> {
     let outer = BTreeSet::from_iter(slower.map(|part| &part.line.function));
     let merit = |part: &&Part| {
         let Line { function, text, .. } = &part.line;
-        let is_loop = !part.library.is_empty() || text.contains("for") || text.contains("while");
-        let share = part.share.to_bits();
-        (outer.contains(function), is_search && is_loop, share)
+        let has_keyword = text.contains("for") || text.contains("while");
+        let is_loop = is_search && (has_keyword || !part.library.is_empty());
+        let is_outermost = is_loop && part.terms.iter().all(|own| own.power == 0);
+        let is_scan = term.factor == Factor::Nodes && has_keyword;
+        let clues = [outer.contains(function), is_outermost, is_scan, is_loop];
+        (clues, part.share.to_bits())
     };
     let part = parts.iter().filter(has_term).max_by_key(merit)?;
+    let mut of_its_line = parts.iter().filter(|own| own.line == part.line);
+    let runs_so_often = of_its_line.any(|own| own.nature != Nature::Bytes && has_term(&own));
     (!part.line.function.is_empty()).then(|| Cause {
         term,
         line: part.line.clone(),
         library: part.library.clone(),
-        moves_bytes: matches!(part.nature, Nature::Bytes(runs) if !has_term(&&parts[runs])),
+        moves_bytes: !runs_so_often,
     })
 }
 
@@ -92,7 +97,7 @@ pub fn sentence(
 fn room(term: Term) -> String {
     let what = match (term.factor, term.power) {
         (Factor::Nodes, _) => "room for all nodes".to_owned(),
-        (_, 0) => "a fixed amount".to_owned(),
+        (_, 0) => "a few bytes".to_owned(),
         (_, 1) => "room for n items".to_owned(),
         (_, 2) => "a board of n^2 squares".to_owned(),
         (_, power) => format!("room for n^{power} items"),
@@ -149,7 +154,9 @@ impl Cause {
         let mut words = action + for_each(each);
         if matches!(factor, Factor::Depth | Factor::DepthLogNodes) {
             words += match operation {
-                Operation::Evaluate => " below each move, and visits no node twice for one move",
+                Operation::Evaluate => {
+                    ", about d times, as a walk below each move does that visits no node twice"
+                }
                 _ => ", about d times",
             };
         } else if operation == Operation::Evaluate && factor == Factor::One && each != Each::Path {
@@ -157,18 +164,17 @@ impl Cause {
         }
         match (factor, power) {
             (Factor::One | Factor::Depth, _) | (_, 0) => words,
-            (_, 1) => words + ", and each step takes n more",
+            (_, 1) => words + ", and each step goes through n rows or squares",
             (_, 2) => words + ", and each step compares up to n^2 squares",
-            _ => format!("{words}, and each step takes n^{power} more"),
+            _ => format!("{words}, and each step costs n^{power}"),
         }
     }
 
     /// As in "a `std::map`", if the line calls a method of one.
     fn container(&self) -> Option<String> {
         let class = self.library.strip_prefix("std::")?.split_once("::")?.0;
-        let holds_nodes = ["map", "set", "vector", "deque", "list"]
-            .iter()
-            .any(|end| class.ends_with(end));
+        let kinds = ["map", "set", "vector", "deque", "list"];
+        let holds_nodes = kinds.iter().any(|kind| class.ends_with(kind));
         holds_nodes.then(|| format!("a `std::{class}`"))
     }
 

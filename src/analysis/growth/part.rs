@@ -1,8 +1,6 @@
 //! One count in each case, such as how often a line ran, and the sums of terms that it may follow.
 //!
-//! The thresholds are round values that were chosen on the counts of 42 C++ programs.
-
-use std::mem::discriminant;
+//! The thresholds are round values that were chosen on the counts of fifty C++ programs.
 
 use super::bound::{Each, Factor, Term};
 use super::candidates::Candidate;
@@ -32,8 +30,8 @@ const LEVEL: f64 = 1.25;
 pub enum Nature {
     /// How often a line ran, which is one product.
     Runs,
-    /// The bytes that a line handled, with the place of the part that has its runs.
-    Bytes(usize),
+    /// The bytes that a line handled. The part before it has the runs of that line.
+    Bytes,
     Heap,
     /// A sum of several counts, such as the instructions of a function.
     Total,
@@ -92,38 +90,25 @@ impl Part {
 
     /// Takes the terms that it has among the parts of `create_graph`.
     pub fn recall(&mut self, known: &[Part]) {
-        let is_alike = |part: &&Part| discriminant(&part.nature) == discriminant(&self.nature);
-        let earlier = known
-            .iter()
-            .filter(is_alike)
-            .find(|part| part.line == self.line);
+        let is_same = |part: &&Part| part.nature == self.nature && part.line == self.line;
+        let earlier = known.iter().find(is_same);
         self.terms = earlier.map_or(Vec::new(), |part| part.terms.clone());
     }
 
-    /// Whether the container that it calls rules out this factor.
-    fn rules_out(&self, factor: Factor) -> bool {
-        let calls = |name: &str| self.library.contains(name);
-        match factor {
-            Factor::LogNodes | Factor::DepthLogNodes => calls("unordered"),
-            Factor::LogMoves => calls("unordered") || !(calls("map::") || calls("set::")),
-            _ => false,
-        }
+    /// Whether it calls a sort, a binary search or a tree of the standard library.
+    pub fn calls_for_a_logarithm(&self) -> bool {
+        let names = ["::map::", "::set::", "::multi", "sort", "_bound", "binary_"];
+        names.iter().any(|name| self.library.contains(name))
     }
 
     /// Whether its counts keep pace with `candidate` along every series, or fall behind.
     fn stays_within(&self, candidate: &Candidate, series: &[Vec<usize>]) -> bool {
+        let ratio = |&at: &usize| self.counts[at] / candidate.values[at];
         series.iter().all(|cases| {
-            let ratios = cases
-                .iter()
-                .map(|&at| self.counts[at] / candidate.values[at]);
-            let ratios = Vec::from_iter(ratios.filter(|ratio| *ratio > 0.0));
+            let ratios = Vec::from_iter(cases.iter().map(ratio).filter(|ratio| *ratio > 0.0));
+            let is_level = |end: usize| ratios[..end].iter().all(|own| ratios[end] <= LEVEL * own);
             // The last two count, since the deepest graph may lack the games that have ended.
-            let mut ends = (1..ratios.len()).rev().take(2);
-            ends.all(|end| {
-                ratios[..end]
-                    .iter()
-                    .all(|earlier| ratios[end] <= LEVEL * earlier)
-            })
+            (1..ratios.len()).rev().take(2).all(is_level)
         })
     }
 
@@ -136,16 +121,17 @@ impl Part {
         // A link may hold a board, but not a row of one.
         let is_stored = is_a_size && (term.each != Each::Link || term.power.is_multiple_of(2));
         let extra = match self.nature {
-            _ if self.rules_out(factor) => return None,
-            Nature::Bytes(_) if runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
+            _ if factor == Factor::LogMoves && !self.calls_for_a_logarithm() => return None,
+            _ if term.has_logarithm() && self.library.contains("unordered") => return None,
+            Nature::Bytes if runs.is_some_and(|runs| runs.shape == candidate.shape) => 0.0,
             // No logarithm: the digits of a number count as one step.
-            Nature::Bytes(_) if is_a_size || factor == Factor::Moves => TERM_PRICE,
+            Nature::Bytes if is_a_size || factor == Factor::Moves => TERM_PRICE,
             Nature::TotalHeap if term.each == Each::Path => return None,
             Nature::TotalHeap if is_stored && term.each == Each::Link && term.power > 0 => {
                 TERM_PRICE
             }
             Nature::Heap | Nature::TotalHeap if is_stored => 0.0,
-            Nature::Bytes(_) | Nature::Heap | Nature::TotalHeap => return None,
+            Nature::Bytes | Nature::Heap | Nature::TotalHeap => return None,
             Nature::Runs | Nature::Total | Nature::Time => 0.0,
         };
         let is_changed = !self.terms.is_empty() && !self.terms.contains(&term);
@@ -165,14 +151,11 @@ impl Part {
         let Some(linear) = orders[1] else {
             return NONE;
         };
-        let cases = Vec::from_iter(linear.values.iter().zip(&self.counts));
-        let pairs = cases
-            .iter()
-            .flat_map(|small| cases.iter().map(move |large| (small, large)));
-        let far_apart = pairs.filter(|(small, large)| *large.0 >= 4.0 * small.0);
-        let slope = median(
-            far_apart.map(|(small, large)| (large.1 / small.1).ln() / (large.0 / small.0).ln()),
-        );
+        let cases = || linear.values.iter().zip(&self.counts);
+        let pairs = cases().flat_map(|small| cases().map(move |large| (small, large)));
+        let rises = pairs.map(|(small, large)| (large.0 / small.0, large.1 / small.1));
+        let far_apart = rises.filter(|(links, _)| *links >= 4.0);
+        let slope = median(far_apart.map(|(links, time)| time.ln() / links.ln()));
         let distance = |order: usize| (slope.clamp(0.0, 2.0) - order as f64).abs();
         let mut near = Vec::from_iter((0..3).filter(|order| distance(*order) < 0.5 + SLOPE_MARGIN));
         near.sort_by(|a, b| distance(*a).total_cmp(&distance(*b)));
@@ -180,13 +163,8 @@ impl Part {
         if near == [0] {
             near.push(1);
         }
-        Choices {
-            sums: near
-                .into_iter()
-                .filter_map(|order| Some(vec![orders[order]?]))
-                .collect(),
-            error: 0.0,
-        }
+        let sums = Vec::from_iter(near.iter().filter_map(|at| Some(vec![orders[*at]?])));
+        Choices { sums, error: 0.0 }
     }
 
     /// None if too few cases have a count.
@@ -209,14 +187,16 @@ impl Part {
         // The bytes of a line that searches are those of its comparisons, unless they plainly are not.
         let searches = runs.is_some_and(|runs| runs.term.factor >= Factor::LogNodes);
         let is_apt = |own: &Candidate| !searches || own.term.factor >= Factor::LogNodes;
-        // Among so many sums, some fit a few cases by chance.
-        let is_exact = |sum: &Sum| sum.error < EXACT && columns[0].len() > 3 * sum.terms.len();
+        let terms_of = |sum: &Sum| Vec::from_iter(sum.terms.iter().map(|&at| candidates[at]));
+        // Among so many sums, some fit a few cases by chance, and any term can mend one odd case.
+        let is_exact = |sum: &Sum| {
+            let length = sum.terms.len();
+            let shows_twice = |place| sum.cases_with_share(&columns, place, 2.0 * CLOSE) >= 2;
+            sum.error < EXACT && columns[0].len() > 3 * length && (0..length).all(shows_twice)
+        };
         // Several terms can imitate any bend, so each must be plain to see.
         let is_sound = |sum: &Sum| {
-            if sum.error > CLOSE && !sum.terms.iter().all(|&at| is_apt(candidates[at])) {
-                return false;
-            }
-            let terms = Vec::from_iter(sum.terms.iter().map(|&at| candidates[at]));
+            let terms = terms_of(sum);
             let highest = terms.iter().map(|own| own.term.power).max();
             let is_plain = |place: usize| match is_of_one_line {
                 true if terms[place].shape != terms[0].shape => false,
@@ -224,22 +204,18 @@ impl Part {
                 true => sum.cases_with_share(&columns, place, 0.5) >= 1,
                 false => sum.cases_with_share(&columns, place, 0.25) >= 2,
             };
-            is_exact(sum) || (0..terms.len()).all(is_plain)
+            let is_suitable = sum.error <= CLOSE || terms.iter().all(|own| is_apt(own));
+            is_suitable && (is_exact(sum) || (0..terms.len()).all(is_plain))
         };
         let score = |sum: &Sum| {
             let price = sum.terms.iter().map(|&at| prices[at]).fold(0.0, f64::max);
-            let error = if is_exact(sum) {
-                EXACT
-            } else {
-                sum.error.hypot(CLOSE)
+            let error = match is_exact(sum) {
+                true => EXACT,
+                false => sum.error.hypot(CLOSE),
             };
             let is_usual = |at: &&usize| candidates[**at].term.is_plain() && !is_of_one_line;
-            let usual = sum
-                .terms
-                .iter()
-                .filter(is_usual)
-                .count()
-                .min(sum.terms.len() - 1);
+            let usual = sum.terms.iter().filter(is_usual).count();
+            let usual = usual.min(sum.terms.len() - 1);
             let others = sum.terms.len() - usual;
             error.ln() + price + USUAL_TERM_PRICE * usual as f64 + TERM_PRICE * others as f64
         };
@@ -247,25 +223,18 @@ impl Part {
         sums.sort_by(|a, b| score(a).total_cmp(&score(b)));
         // A bend that no term has can make a large term fit best. The count must also outgrow the lesser.
         if sums.first().is_some_and(|best| !is_exact(best)) && !series.is_empty() {
-            let usual = candidates
-                .iter()
-                .filter(|own| own.is_usual() && is_apt(own));
-            for ceiling in usual.filter(|own| self.stays_within(own, series)) {
-                sums.retain(|sum| {
-                    !sum.terms
-                        .iter()
-                        .any(|&at| candidates[at].term.exceeds(ceiling.term))
-                });
+            let usual = candidates.iter().filter(|own| own.is_usual());
+            for ceiling in usual.filter(|own| is_apt(own) && self.stays_within(own, series)) {
+                let exceeds = |&at: &usize| candidates[at].term.exceeds(ceiling.term);
+                sums.retain(|sum| !sum.terms.iter().any(exceeds));
             }
         }
         let Some(best) = sums.first() else {
             return NONE;
         };
-        let open = sums
-            .iter()
-            .take_while(|sum| score(sum) <= score(best) + MARGIN);
+        let is_open = |sum: &&Sum| score(sum) <= score(best) + MARGIN;
         Choices {
-            sums: (open.map(|sum| sum.terms.iter().map(|&at| candidates[at]).collect())).collect(),
+            sums: sums.iter().take_while(is_open).map(terms_of).collect(),
             error: best.error,
         }
     }

@@ -31,28 +31,28 @@ pub fn explain(
     let mut all: Vec<Choices> = Vec::new();
     for part in &mut *parts {
         part.recall(known);
-        let runs = match part.nature {
-            Nature::Bytes(runs) => all[runs].sums.first().map(|sum| sum[0]),
-            _ => None,
-        };
+        let of_runs = all.last().filter(|_| part.nature == Nature::Bytes);
+        let runs = of_runs.and_then(|own| Some(own.sums.first()?[0]));
         all.push(part.choices(&candidates, runs, &series));
     }
     narrow(&mut all, parts)?;
-    let best = Vec::from_iter(
-        all.iter()
-            .map(|own| own.sums.first().map_or(&[][..], Vec::as_slice)),
-    );
-    for (part, sum) in parts.iter_mut().zip(&best) {
-        part.terms = sum.iter().map(|own| own.term).collect();
+    let terms_of = |sum: &Vec<&Candidate>| Vec::from_iter(sum.iter().map(|own| own.term));
+    let best_of = |own: &Choices| own.sums.first().map_or(Vec::new(), terms_of);
+    let best = Vec::from_iter(all.iter().map(best_of));
+    for (at, part) in parts.iter_mut().enumerate() {
+        // A step costs what it did in `create_graph`, even if these boards show less of its power of n.
+        let steps = &best[at - usize::from(part.nature == Nature::Bytes)];
+        let is_kept = |known: &Term| steps.iter().any(|own| own.grows_like(*known));
+        part.terms.retain(is_kept);
+        part.terms.extend(&best[at]);
     }
     let is_of_old_graph = cases.iter().all(|case| case.after.nodes == 0.0);
-    let bound_of = |sums: &[&[&Candidate]]| {
-        Bound::new(sums.concat().iter().map(|own| own.term), is_of_old_graph)
-    };
-    let mut possible = vec![bound_of(&best)];
+    let terms = Vec::from_iter(parts.iter().map(|part| part.terms.clone()));
+    let mut possible = vec![Bound::new(terms.concat(), is_of_old_graph)];
     for (at, choices) in all.iter().enumerate() {
         for sum in choices.sums.iter().skip(1) {
-            let rival = bound_of(&[&best[..at], &[sum], &best[at + 1..]].concat());
+            let changed = [&terms[..at], &[terms_of(sum)], &terms[at + 1..]].concat();
+            let rival = Bound::new(changed.concat(), is_of_old_graph);
             if !possible.contains(&rival) {
                 possible.push(rival);
             }
@@ -61,7 +61,8 @@ pub fn explain(
     // A rival of another order matters most.
     let order = possible[0].in_n_d_b();
     possible[1..].sort_by_key(|rival| rival.in_n_d_b() == order);
-    Ok((possible, fitted(best.concat(), totals)))
+    let used = all.iter().flat_map(|own| own.sums.first()).flatten();
+    Ok((possible, fitted(used.copied().collect(), totals)))
 }
 
 /// The clearest parts speak first, and a later one adds a term only as far as it can be trusted.
@@ -84,17 +85,16 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
             // A branch that is taken more and more often still cannot outrun its loop.
             let outruns = |(_, own): &&(_, Term)| own.grows_like(term) && own.power < term.power;
             // Noise can pass for a logarithm or a factor n, but not for a whole board or another order.
-            let is_board =
-                matches!(part.nature, Nature::Bytes(_)) && term.power == 2 && is_familiar(term);
+            let is_board = part.nature == Nature::Bytes && term.power == 2 && is_familiar(term);
             let is_plain = is_steady && (is_board || term.outgrows_the_graph());
-            let is_wild = *error > UNEXPLAINED || *error > ROUGH && term.is_beyond_a_board();
+            let is_rare = term.is_beyond_a_board()
+                || term.has_logarithm() && !part.calls_for_a_logarithm() && !is_familiar(term);
+            let is_wild = *error > UNEXPLAINED || *error > ROUGH && is_rare;
             let is_trusted = !is_doubtful || is_plain || part.terms.contains(&term);
             *error <= CLOSE || is_trusted && !is_wild && !loops.iter().any(outruns)
         };
-        sums.retain(|sum| {
-            sum.iter()
-                .all(|own| is_covered(own.term) || may_add(own.term))
-        });
+        let is_allowed = |own: &&Candidate| is_covered(own.term) || may_add(own.term);
+        sums.retain(|sum| sum.iter().all(is_allowed));
         let is_all_familiar = |sum: &Vec<&Candidate>| sum.iter().all(|own| is_familiar(own.term));
         if !known.is_empty() && sums.iter().any(is_all_familiar) {
             sums.retain(is_all_familiar);

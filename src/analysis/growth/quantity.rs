@@ -157,25 +157,16 @@ fn parts_of_lines(cases: &[&Measurement], unit: &str) -> Vec<Part> {
                 each.iter().map(|own| count(own) as f64).collect(),
             )
         };
+        let heap = |own: &LineCounts| own.heap_bytes;
+        let of_bytes = LineCounts::work_of_bytes;
+        let of_blocks = |own: &LineCounts| own.work.saturating_sub(own.work_of_bytes());
         match unit {
             "bytes" if each.iter().all(|own| own.heap_bytes == 0) => {}
-            "bytes" => parts.push(part(
-                Nature::Heap,
-                |own| own.heap_bytes,
-                |own| own.heap_bytes,
-            )),
-            "blocks" => parts.extend([
-                part(
-                    Nature::Runs,
-                    |own| own.runs,
-                    |own| own.work.saturating_sub(own.work_of_bytes()),
-                ),
-                part(
-                    Nature::Bytes(parts.len()),
-                    |own| own.bytes,
-                    LineCounts::work_of_bytes,
-                ),
-            ]),
+            "bytes" => parts.push(part(Nature::Heap, heap, heap)),
+            "blocks" => {
+                parts.push(part(Nature::Runs, |own| own.runs, of_blocks));
+                parts.push(part(Nature::Bytes, |own| own.bytes, of_bytes));
+            }
             _ => parts.push(part(Nature::Total, |own| own.work, |own| own.work)),
         }
     }

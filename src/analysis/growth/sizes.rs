@@ -25,7 +25,7 @@ pub struct Sizes {
     pub paths: f64,
     pub before: Graph,
     pub after: Graph,
-    /// What `place` or `move` added before it pruned.
+    /// What `place` or `move` added before it pruned. For `evaluate`, the last layer, where it counts.
     pub added: Graph,
 }
 
@@ -56,7 +56,7 @@ impl Sizes {
             before,
             after,
             added: match trial.operation {
-                Operation::Place => Graph {
+                Operation::Place | Operation::Evaluate => Graph {
                     nodes: after.nodes * layers.last.nodes / layers.all.nodes,
                     links: after.links * layers.last.links / layers.all.links.max(1.0),
                 },

@@ -3,6 +3,7 @@
 use super::cost::{Cost, Found, expands_a_graph};
 use super::quantity::Resource;
 use crate::analysis::measure::record::{Operation, Trial};
+use crate::output::units::count;
 
 const LETTERS: &str = "n is the side of the board, d the depth of the graph, and b the average number \
     of moves in a position. The graph has V nodes and E links (V0 and E0 before the command), and both \
@@ -92,11 +93,11 @@ fn worst_case(costs: &[Cost]) -> Option<String> {
         looks_boards_up && main_cause.is_some_and(|cause| cause.may_hide_squares())
     };
     let hiding = costs.iter().filter(hides_squares);
-    let names = Vec::from_iter(hiding.map(|cost| cost.resource.name()));
+    let names = Vec::from_iter(hiding.map(|cost| format!("`{}`", cost.resource.name())));
     (!names.is_empty()).then(|| {
         format!(
             "In the worst case, comparing two boards takes n^2 steps. These boards did not show all \
-             of that factor in {}, so if that search compares boards, each of its steps is O(n^2).",
+             of that factor for {}. If their search compares boards, each of its steps is O(n^2).",
             names.join(", ")
         )
     })
@@ -136,13 +137,14 @@ fn changes(old: &[Cost], new: &[Cost]) -> Vec<String> {
 
 /// The largest case that both have.
 fn example(old: &Cost, new: &Cost) -> Option<String> {
-    let unit = (old.unit == new.unit).then(|| new.unit.replace("blocks", "basic blocks"))?;
+    let unit =
+        (old.unit == new.unit).then(|| new.unit.replace("blocks", "steps of the compiled code"))?;
     new.points.iter().rev().find_map(|point| {
         let before = old.points.iter().find(|own| own.trial == point.trial)?.cost;
-        let after = point.cost;
+        let [before, after] = [before, point.cost].map(count);
         let Trial { n, d, .. } = point.trial;
         Some(format!(
-            " With n = {n} and d = {d} it goes from {before:.0} to {after:.0} {unit}."
+            " With n = {n} and d = {d} it goes from {before} to {after} {unit}."
         ))
     })
 }

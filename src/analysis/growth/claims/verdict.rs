@@ -1,6 +1,6 @@
 //! One claim, compared with the bound of one storage or program on one grid.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use super::super::bound::Bound;
@@ -58,7 +58,7 @@ impl JudgedClaim {
     ) -> JudgedClaim {
         let comparison = Comparison {
             claim,
-            directions: directions(&cost),
+            directions: directions(&cost.points),
             empty: empty_variables(&cost.points),
         };
         let (verdict, reason) =
@@ -96,7 +96,7 @@ impl fmt::Display for JudgedClaim {
 struct Comparison<'a> {
     claim: &'a Growth,
     /// In which the cases grew.
-    directions: Vec<Direction>,
+    directions: BTreeSet<Direction>,
     /// Those of a graph that the command does not have.
     empty: Vec<Variable>,
 }
@@ -161,9 +161,9 @@ impl Comparison<'_> {
         }
         let grows = format!("it grows as {bound}");
         match trend {
-            Trend::Grows if cost.unit == "ns" && !outgrows(&bound.without_small_factors()) => Err(
-                format!("the times grow as {bound}, but caches alone could cause the difference"),
-            ),
+            Trend::Grows if cost.unit == "ns" && !outgrows(&bound.in_nodes()) => Err(format!(
+                "the times grow as {bound}, but caches alone could cause the difference"
+            )),
             Trend::Grows if !self.is_seen_to_exceed(cost) => Err(format!(
                 "the cases fit {bound}, but are too few to show that it exceeds the claim"
             )),
@@ -180,23 +180,16 @@ impl Comparison<'_> {
     }
 }
 
-fn directions(cost: &Cost) -> Vec<Direction> {
-    let trials = || cost.points.iter().map(|point| point.trial);
-    let mut sides: BTreeMap<u64, BTreeSet<u64>> = BTreeMap::new();
-    let mut depths: BTreeMap<u64, BTreeSet<u64>> = BTreeMap::new();
-    for trial in trials() {
-        sides.entry(trial.d).or_default().insert(trial.n);
-        depths.entry(trial.n).or_default().insert(trial.d);
-    }
-    sides.retain(|depth, sides| *depth > 0 && sides.len() > 1);
-    let mut directions = Vec::from_iter(sides.into_keys().map(Direction::Wider));
-    // Up to depth 2 a graph is a tree.
-    let goes_deeper = |depths: &BTreeSet<u64>| depths.len() > 1 && depths.last() > Some(&2);
-    if depths.values().any(goes_deeper) {
-        directions.push(Direction::Deeper);
-    }
-    if BTreeSet::from_iter(trials().map(|trial| trial.played)).len() > 1 {
-        directions.push(Direction::Longer);
+fn directions(points: &[Point]) -> BTreeSet<Direction> {
+    let trials = || points.iter().map(|point| point.trial);
+    let mut directions = BTreeSet::new();
+    for (one, other) in trials().flat_map(|one| trials().map(move |other| (one, other))) {
+        let is_wider = one.d == other.d && one.d > 0 && one.n > other.n;
+        // Up to depth 2 a graph is a tree.
+        let is_deeper = one.n == other.n && one.d > other.d.max(2);
+        directions.extend(is_wider.then_some(Direction::Wider(one.d)));
+        directions.extend(is_deeper.then_some(Direction::Deeper));
+        directions.extend((one.played > other.played).then_some(Direction::Longer));
     }
     directions
 }
