@@ -3,16 +3,20 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use walkdir::{DirEntry, WalkDir};
 
 use crate::output::table::printable;
+use crate::script::{self, Content};
 use crate::system::files::{self, FileList, Origin, Pattern, is_dash, is_hidden, natural_key};
 
 /// What makes a file in a directory an input.
 const EXTENSIONS: [&str; 3] = ["txt", "in", "hw8"];
+
+/// In bytes: enough of a file to tell whether it is a script or a game.
+const OPENING: u64 = 4096;
 
 const STDIN_LABEL: &str = "<stdin>";
 
@@ -46,6 +50,16 @@ impl Input {
     /// Whether reading it a second time gives the same bytes, which a pipe does not.
     pub fn can_be_reread(&self) -> bool {
         self.is_plain || (!is_dash(&self.path) && self.path.is_file())
+    }
+
+    /// Whether it begins as a script or a game does. A shell script or a README only quotes one.
+    pub fn looks_runnable(&self) -> bool {
+        let mut start = Vec::new();
+        let read = (self.open()).and_then(|file| file.take(OPENING).read_to_end(&mut start));
+        let found = read.and_then(|_| script::parse(&mut &start[..], None));
+        found.is_ok_and(|found| found != Content::Nothing)
+            && !start.starts_with(b"#!")
+            && !self.file_name().eq_ignore_ascii_case("README")
     }
 
     /// The path as messages and tables show it.
@@ -90,6 +104,11 @@ impl Input {
 /// The inputs, argument by argument. A path that cannot be read is listed too, so that it gets its
 /// own error when it is opened and the others still run.
 pub fn find(paths: &[PathBuf]) -> Vec<Input> {
+    find_with_others(paths).0
+}
+
+/// The inputs, and the files in the folders that are none because they have no extension.
+pub fn find_with_others(paths: &[PathBuf]) -> (Vec<Input>, Vec<Input>) {
     let mut inputs = Vec::new();
     for path in paths {
         if is_dash(path) {
@@ -104,7 +123,10 @@ pub fn find(paths: &[PathBuf]) -> Vec<Input> {
             inputs.push(named(path));
         }
     }
-    inputs
+    let is_other =
+        |own: &mut Input| !own.named && own.path.extension().is_none() && own.path.is_file();
+    let others = inputs.extract_if(.., is_other).collect();
+    (inputs, others)
 }
 
 fn named(path: &Path) -> Input {
@@ -145,9 +167,10 @@ fn input_at(
     origin: Option<Origin>,
     entry: Result<DirEntry, walkdir::Error>,
 ) -> Option<Input> {
+    let is_listed = |path: &Path| has_input_extension(path) || path.extension().is_none();
     let (path, is_plain) = match entry {
         // Not a pipe or a device, which could keep the whole run waiting.
-        Ok(entry) if entry.file_type().is_file() && has_input_extension(entry.path()) => {
+        Ok(entry) if entry.file_type().is_file() && is_listed(entry.path()) => {
             let is_plain = !entry.path_is_symlink();
             (entry.into_path(), is_plain)
         }

@@ -11,7 +11,7 @@ mod schedule;
 mod shard;
 
 pub use console::Console;
-pub use find::{Input, ensure_distinct_names, find};
+pub use find::{Input, ensure_distinct_names, find, find_with_others};
 pub use folder::{Folder, SUMMARY};
 pub use record::{Record, Status};
 pub use runner::{Batch, Destination};

@@ -97,7 +97,7 @@ pub struct SelectArgs {
 impl SelectArgs {
     /// The inputs at `paths` that pass `--filter`, before they are split into shards.
     pub fn matching(&self, paths: &[PathBuf]) -> anyhow::Result<Vec<Input>> {
-        let mut inputs = batch::find(paths);
+        let mut inputs = find_inputs(paths, &self.filter);
         if !self.filter.is_empty() {
             // A mistyped argument must still get its error.
             inputs.retain(|input| {
@@ -132,6 +132,27 @@ impl SelectArgs {
         });
         Exit::NothingToDo
     }
+}
+
+/// The inputs at `paths`. A note names the scripts and games that lack an extension, unless `filter`
+/// would leave them out anyway.
+pub fn find_inputs(paths: &[PathBuf], filter: &[Pattern]) -> Vec<Input> {
+    const MOST_NAMED: usize = 10;
+    let (inputs, mut others) = batch::find_with_others(paths);
+    others.retain(|own| filter.is_empty() || own.matches(filter));
+    others.retain(|own| !paths.contains(&own.path) && own.looks_runnable());
+    let mut names = Vec::from_iter(others.iter().take(MOST_NAMED).map(Input::label));
+    if others.len() > MOST_NAMED {
+        names.push(format!("and {} more", others.len() - MOST_NAMED));
+    }
+    if !names.is_empty() {
+        terminal::note(format_args!(
+            "left out for lack of an extension: {}; to include a file, add .txt to its name \
+             or give its path too",
+            names.join(", ")
+        ));
+    }
+    inputs
 }
 
 /// Answers `--list`: one path a line, byte for byte unless a terminal would show it.

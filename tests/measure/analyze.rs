@@ -123,3 +123,19 @@ fn of_many_inputs_the_slowest_and_a_sample_are_timed() {
     );
     assert!(scratch.csv("report results --table inputs").rows.len() <= 200);
 }
+
+#[test]
+fn a_skipped_search_names_the_limit_that_measures_it() {
+    let scratch = Scratch::new();
+    let row = |limit: &str| {
+        let grid = "--sizes 3 --depths 2 --storage vec-list";
+        let table = scratch.csv(&format!(
+            "analyze {grid} --format csv --search-limit {limit}"
+        ));
+        table.rows[0].clone()
+    };
+    let skipped = row("1000");
+    let advice = "to measure it anyway, give --search-limit ";
+    let measured = row(skipped["why"].split_once(advice).unwrap().1);
+    assert_eq!((&*measured["why"], &*measured["nodes"]), ("", "82"));
+}

@@ -86,7 +86,7 @@ fn a_case_that_is_too_large_or_too_slow_does_not_stop_the_run() {
     assert_eq!(rows.only("d=1").column("status"), ["ok"; 8]);
     let rows = scratch.csv(&format!("{bench} --sizes 3 --depths 4 --search-limit 1000"));
     assert_eq!(rows.column("status"), ["skipped", "ok", "ok", "ok"]);
-    assert!(rows.rows[0]["reason"].ends_with("--search-limit is 1.0e3"));
+    assert!(rows.rows[0]["reason"].starts_with("its linear search would be too slow"));
     let rows = scratch.csv(&format!("{bench} --sizes 3 --depths 8,9 --budget 1ns"));
     assert_eq!(rows.column("status"), ["timeout"; 8]);
     assert_eq!(rows.column("time_ns"), [""; 8]);

@@ -32,6 +32,28 @@ fn old_outputs_and_other_files_are_skipped_in_silence() {
 }
 
 #[test]
+fn one_note_names_the_scripts_without_an_extension() {
+    let scratch = Scratch::new();
+    scratch
+        .write("in/a.in", O_WINS)
+        .write("in/game", O_WINS)
+        .write("in/sub/test3", "new_board 3\n")
+        .write("in/.hidden", "new_board 3\n")
+        .write("in/README", "Try this:\n\nnew_board 3\n")
+        .write("in/LICENSE", "MIT License\n\nCopyright 2026\n")
+        .write("in/Makefile", "hw8: main.cpp\n\tg++ main.cpp -o hw8\n")
+        .write("in/try", "#!/bin/sh\n./hw8 <<END\nnew_board 3\nEND\n")
+        .write("in/hw8", b"\x7fELF\x02\x01\x01\0\0\0");
+    let stderr = scratch.expect("run in --out out", 0).stderr;
+    let note = "extension: in/game, in/sub/test3; to include a file, add .txt";
+    assert!(stderr.contains(note), "{stderr}");
+    assert_eq!(scratch.statuses("out"), ["in/a.in ok"]);
+    for line in ["run in in/game in/sub/test3", "run in --filter a"] {
+        assert_eq!(scratch.expect(line, 0).stderr, "");
+    }
+}
+
+#[test]
 fn outputs_may_lie_among_the_inputs() {
     let scratch = Scratch::new();
     scratch.write("in/a.txt", "evaluate\n");

@@ -245,12 +245,14 @@ impl Pipeline {
     fn admit_search(&self, plan: &Plan, settings: Settings) -> Result<(), Stop> {
         let largest = plan.largest_graph(settings);
         let search = largest.map_or(0.0, |size| size.links * size.nodes);
-        let limit = self.method.search_limit;
-        if search <= limit {
+        if search <= self.method.search_limit {
             return Ok(());
         }
+        // This is still enough when it is rounded to one digit.
+        let enough = 1.5 * search;
         Err(Stop::skipped(format!(
-            "links times nodes would be {search:.1e}; --search-limit is {limit:.1e}"
+            "its linear search would be too slow (up to {search:.1e} steps); \
+             to measure it anyway, give --search-limit {enough:.0e}"
         )))
     }
 

@@ -10,14 +10,13 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::bench::Runner;
-use super::options::AnswerArgs;
+use super::bench::{Runner, parse_limit};
+use super::options::{AnswerArgs, find_inputs};
 use super::{Context, Exit, report, terminal};
 use crate::analysis::growth::claims::Claims;
 use crate::analysis::measure::record::{Columns, Contents, Meta, Operation, Survey, USUAL_SAMPLES};
 use crate::analysis::measure::{Block, Depths, Job, Journal, Method, Precision, Sizes, Task};
 use crate::analysis::report::{COMPARISON, PAGE, TableName};
-use crate::batch;
 use crate::engine::graph::StorageKind;
 use crate::output::units::counted;
 use crate::script::Options;
@@ -62,6 +61,10 @@ pub struct Args {
     /// Storages to compare [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     storage: Vec<StorageKind>,
+    /// Skip vec-list where its linear search would take more steps (links times nodes) than this
+    /// [default: 1e10; 1e9 on the built-in grids without --full]
+    #[arg(long, value_name = "STEPS", value_parser = parse_limit)]
+    search_limit: Option<f64>,
     /// Measure longer and more exactly; without a table's options, on all the grids of REPORT.md
     #[arg(long)]
     full: bool,
@@ -83,7 +86,7 @@ struct Analysis<'a> {
 pub fn run(mut args: Args, context: &Context) -> Result<Exit> {
     args.find_sources(context);
     let programs = super::source::implementations(&args.program)?;
-    let inputs = batch::find(&args.paths);
+    let inputs = find_inputs(&args.paths, &[]);
     let read = inputs.iter().map(|input| input.path.clone());
     let read = read.chain(programs.iter().flat_map(|own| own.files()));
     let options = args.script.options()?;
@@ -135,6 +138,7 @@ impl<'a> Analysis<'a> {
         };
         Method {
             options: self.options,
+            search_limit: self.args.search_limit.unwrap_or(method.search_limit),
             ..method
         }
     }

@@ -63,7 +63,7 @@ impl Analysis<'_> {
             options: Options::default(),
             ..self.method()
         };
-        if !is_full {
+        if !is_full && self.args.search_limit.is_none() {
             method.search_limit = QUICK_SEARCH_LIMIT;
         }
         self.bench(&jobs, method)?;

@@ -110,7 +110,7 @@ pub struct Args {
     /// Time for one case, such as 30s [default: no limit; 1m for a program]
     #[arg(long, value_name = "DURATION", value_parser = humantime::parse_duration)]
     budget: Option<Duration>,
-    /// Skip vec-list where the predicted links times nodes exceed this
+    /// Skip vec-list where its linear search would take more steps (links times nodes) than this
     #[arg(long, value_name = "STEPS", default_value_t = SEARCH_LIMIT, value_parser = parse_limit)]
     search_limit: f64,
     /// Write CSV to this file, and FILE.meta.json beside it, instead of printing
@@ -266,7 +266,7 @@ fn storages(jobs: &[Job]) -> Vec<StorageKind> {
         .collect()
 }
 
-fn parse_limit(text: &str) -> Result<f64, String> {
+pub(super) fn parse_limit(text: &str) -> Result<f64, String> {
     let limit = text.parse().ok().filter(|limit: &f64| *limit >= 0.0);
     limit.ok_or("write a number, such as 1e11".into())
 }
