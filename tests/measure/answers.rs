@@ -60,7 +60,7 @@ fn a_plot_has_every_board_and_says_what_it_leaves_out() {
     scratch.expect(&format!("{grid} --merge --out r/b.csv"), 0);
     assert!(sections(&scratch)[0].contains("Not drawn: 4 cases of other commands or settings."));
     assert_eq!(
-        scratch.read("r/plots/time.svg").matches("<circle").count(),
+        scratch.read("r/plots/time.svg").matches("<polygon").count(),
         4
     );
 }
@@ -154,4 +154,28 @@ fn times_and_bounds_are_of_the_same_cases() {
     let page = sections(&scratch);
     assert!(page[0].contains("Time of create_graph (merged)"));
     assert!(page[1].contains("Work of create_graph (merged)"));
+}
+
+#[test]
+fn measured_commands_come_first_and_each_input_left_out_is_named() {
+    let scratch = Scratch::new();
+    scratch
+        .write("mine/small.txt", "new_board 3 create_graph 2")
+        .write("mine/large.txt", "new_board 4 create_graph 5")
+        .write("mine/huge.txt", "new_board 5 create_graph 9");
+    let bench = "bench mine --storage hash --samples 1 --max-memory 200kB";
+    scratch.expect(&format!("{bench} --out r/a.csv"), 0);
+    scratch.expect(&format!("{bench} --per-command --out r/b.csv"), 0);
+    let ran = scratch.expect("report r --format table", 0);
+    let (_, rest) = ran.stdout.split_once("leave out 2 inputs").unwrap();
+    let (reasons, slowest) = rest.split_once("The slowest command").unwrap();
+    for name in ["large.txt", "huge.txt"] {
+        assert!(
+            reasons.contains(&format!("{name} on hash: the graph")),
+            "{reasons}"
+        );
+        assert!(!slowest.contains(name), "{slowest}");
+    }
+    let commands = scratch.csv("report r --table 'commands top=2'");
+    assert_eq!(commands.column("input"), ["mine/small.txt"; 2]);
 }

@@ -65,7 +65,7 @@ fn an_executable_is_counted_by_function() {
 
     let profile = scratch.csv("report analysis --table profile");
     let search = profile.only("command=create_graph storage=list function=find");
-    assert!(search.sum("share") > 0.5);
+    assert!(search.sum("share") > 0.5 && search.sum("instructions") > 0.0);
 }
 
 #[test]

@@ -54,6 +54,7 @@ fn counts_each_command_by_line(compiler: &str) {
         .only("command=create_graph");
     assert_eq!(profile.column("line")[0], "main.cpp:9");
     assert_eq!(profile.column("function")[0], "create");
+    assert!(profile.sum("blocks") > 0.0 && !profile.columns.contains(&"instructions".into()));
     assert!(rows.rows[0]["profile"].contains("std::map::operator[]"));
 }
 

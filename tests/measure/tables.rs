@@ -86,6 +86,23 @@ fn columns_and_storages_stand_in_the_order_that_is_asked_for() {
 }
 
 #[test]
+fn chosen_columns_keep_the_reason_of_a_skipped_cell_for_people() {
+    let scratch = two_storages();
+    let table = |columns: &str, format: &str| {
+        let line = format!("report r --table comparison --columns {columns} --format {format}");
+        scratch.expect(&line, 0).stdout
+    };
+    for format in ["table", "markdown", "latex"] {
+        let text = table("d,time,speedup", format);
+        assert!(text.contains("list: too many links"), "{text}");
+        assert!(text.contains("means twice as fast as list."), "{text}");
+    }
+    assert!(!table("d,hashed_ns", "markdown").contains("note"));
+    assert_eq!(table("d,list_ns", "csv"), "d,list_ns\n1,800\n2,8000\n3,\n");
+    assert!(!table("d,list_ns", "json").contains("why"));
+}
+
+#[test]
 fn totals_are_over_what_all_finished() {
     let scratch = two_storages();
     let totals = scratch.csv("report r --table totals");

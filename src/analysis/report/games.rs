@@ -117,10 +117,6 @@ impl Games {
         let nodes = |game: &Game| approximately(&game.total(NODES)?);
         Some(nodes(game)? / nodes(self.merged_twin(game)?)?)
     }
-
-    pub fn is_empty(&self) -> bool {
-        self.swept.is_empty() && self.solved.is_empty()
-    }
 }
 
 /// The columns `names` say which game and ply a row is of.

@@ -80,18 +80,15 @@ impl Report {
 
     /// Takes ratios over `label`, and not over the first in the files.
     pub fn set_baseline(&mut self, label: Label) -> Result<()> {
-        ensure!(
-            self.run.labels.contains(&label),
-            "{}",
-            self.run.no_such_label(&label)
-        );
+        let is_known = self.run.labels.contains(&label);
+        ensure!(is_known, "{}", self.run.no_such_label(&label));
         self.baseline = Some(label);
         Ok(())
     }
 
     /// Whether the files held no rows.
     pub fn is_empty(&self) -> bool {
-        self.run.is_empty() && self.games.is_empty()
+        self.run.is_empty() && self.games.swept.is_empty() && self.games.solved.is_empty()
     }
 
     /// Fails if the selection names a storage that there is not.

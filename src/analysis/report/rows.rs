@@ -1,5 +1,6 @@
 //! Workloads with their cases side by side, and the ratios and totals of those.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Report;
@@ -245,12 +246,8 @@ impl<'a> Rows<'a> {
 
     /// The last of the rows in which the most storages or programs have some figure.
     pub fn largest_with(&self, has_figure: fn(Row, &Label) -> bool) -> Option<Row<'a>> {
-        let count = |row: &Row| {
-            self.labels
-                .iter()
-                .filter(|own| has_figure(*row, own))
-                .count()
-        };
+        let labels = || self.labels.iter();
+        let count = |row: &Row| labels().filter(|own| has_figure(*row, own)).count();
         self.iter().max_by_key(count)
     }
 
@@ -264,12 +261,11 @@ impl<'a> Rows<'a> {
     }
 
     /// By the time on the storage or program that [`ranking`](Self::ranking) names. A row that it
-    /// could not finish is slower than any other.
+    /// could not finish comes last.
     pub fn slowest_first(mut self) -> Rows<'a> {
         let ranking = self.ranking();
         let time = |row: &Row| Some(row.time(ranking?)?.value as u64);
-        self.rows
-            .sort_by_cached_key(|row| std::cmp::Reverse(time(row).unwrap_or(u64::MAX)));
+        self.rows.sort_by_cached_key(|row| Reverse(time(row)));
         self
     }
 

@@ -18,6 +18,20 @@ const WIDEST_NAME: f64 = 6.0;
 /// As a share of the picture.
 const WIDEST_LABEL: f64 = 0.42;
 
+/// A marker for each colour, for print in grey: the number of its corners, the angle of the first in
+/// degrees from the top, and the distances of the even and the odd corners from the centre.
+const MARKERS: [(u8, f64, [f64; 2]); COLOURS.len()] = [
+    (12, 0.0, [2.8, 2.8]),  // circle
+    (4, 45.0, [3.7, 3.7]),  // square
+    (3, 0.0, [4.2, 4.2]),   // triangle
+    (4, 0.0, [4.2, 3.0]),   // diamond
+    (3, 180.0, [4.2, 4.2]), // triangle, pointing down
+    (10, 0.0, [4.4, 1.8]),  // star
+    (8, 45.0, [4.6, 1.4]),  // cross
+    (3, 90.0, [4.2, 4.2]),  // triangle, pointing right
+    (3, 270.0, [4.2, 4.2]), // triangle, pointing left
+];
+
 /// What a picture is drawn for.
 pub struct Paper {
     pub width: f64,
@@ -49,8 +63,9 @@ pub enum Shape {
     /// With its thickness.
     Line(Vec<Point>, f64),
     Dashes(Point, Point),
-    Dot(Point),
-    Ring(Point),
+    /// With its corners.
+    Marker(Vec<Point>),
+    HollowMarker(Vec<Point>),
     Text(Point, Anchor, String),
 }
 
@@ -210,9 +225,12 @@ impl<'a> Picture<'a> {
                 self.line(ink(series), &[low, high], 1.0);
             }
             self.take(low, high);
-            let shape = if dot.noisy { Shape::Ring } else { Shape::Dot };
-            self.shapes
-                .push((ink(series), shape(self.point(dot.x, dot.y))));
+            let corners = marker(series, self.point(dot.x, dot.y));
+            let shape = match dot.noisy {
+                true => Shape::HollowMarker(corners),
+                false => Shape::Marker(corners),
+            };
+            self.shapes.push((ink(series), shape));
         }
     }
 
@@ -304,6 +322,16 @@ fn ink(series: &Series) -> Ink {
     Ink::Colour(COLOURS[series.colour % COLOURS.len()])
 }
 
+fn marker(series: &Series, (x, y): Point) -> Vec<Point> {
+    let (corners, first, distances) = MARKERS[series.colour % MARKERS.len()];
+    let corner = |at: u8| {
+        let angle = (first + 360.0 * f64::from(at) / f64::from(corners)).to_radians();
+        let distance = distances[usize::from(at % 2)];
+        (x + distance * angle.sin(), y - distance * angle.cos())
+    };
+    (0..corners).map(corner).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -328,6 +356,13 @@ mod tests {
         }));
         heights.sort_by(f64::total_cmp);
         assert!(heights[1] - heights[0] >= 12.0 && heights[2] - heights[1] >= 12.0);
+    }
+
+    #[test]
+    fn each_colour_has_a_marker_of_its_own() {
+        let of_colour = |colour| marker(&Series::joined(String::new(), colour, vec![]), (0.0, 0.0));
+        let markers = Vec::from_iter((0..COLOURS.len()).map(of_colour));
+        assert!((1..markers.len()).all(|at| !markers[..at].contains(&markers[at])));
     }
 
     #[test]

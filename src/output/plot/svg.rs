@@ -46,20 +46,18 @@ fn element(ink: Ink, shape: &Shape) -> String {
         Ink::Grid => "e4e7eb",
         Ink::Colour(colour) => colour,
     };
-    let line = |points: &[Point], style: &str| {
+    let through = |tag: &str, points: &[Point], style: &str| {
         let points = Vec::from_iter(points.iter().map(|(x, y)| format!("{x:.1},{y:.1}"))).join(" ");
-        format!("<polyline points=\"{points}\" fill=\"none\" stroke=\"#{colour}\" {style}/>\n")
+        format!("<{tag} points=\"{points}\" stroke=\"#{colour}\" {style}/>\n")
     };
-    let circle = |(x, y): &Point, fill: &str| {
-        format!(
-            "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"2.8\" stroke=\"#{colour}\" fill=\"#{fill}\"/>\n"
-        )
+    let line = |points: &[Point], style: &str| {
+        through("polyline", points, &format!("fill=\"none\" {style}"))
     };
     match shape {
         Shape::Line(points, thickness) => line(points, &format!("stroke-width=\"{thickness}\"")),
         Shape::Dashes(from, to) => line(&[*from, *to], "stroke-dasharray=\"2 3\""),
-        Shape::Dot(at) => circle(at, colour),
-        Shape::Ring(at) => circle(at, "fff"),
+        Shape::Marker(corners) => through("polygon", corners, &format!("fill=\"#{colour}\"")),
+        Shape::HollowMarker(corners) => through("polygon", corners, "fill=\"#fff\""),
         Shape::Text((x, y), anchor, text) => {
             let style = match anchor {
                 Anchor::Start if matches!(ink, Ink::Faint) => " font-size=\"0.9em\"",

@@ -37,14 +37,15 @@ fn command(ink: Ink, shape: &Shape) -> String {
         Ink::Colour(colour) => format!("c{colour}"),
     };
     let at = |(x, y): &Point| format!("({x:.1},{y:.1})");
+    let through = |points: &[Point]| Vec::from_iter(points.iter().map(at)).join(" -- ");
     let (style, path) = match shape {
         Shape::Line(points, thickness) => (
             format!("line width={:.2}pt", thickness * PIXEL * 0.7),
-            Vec::from_iter(points.iter().map(at)).join(" -- "),
+            through(points),
         ),
-        Shape::Dashes(from, to) => ("densely dotted".into(), at(from) + " -- " + &at(to)),
-        Shape::Dot(centre) => ("fill".into(), at(centre) + " circle (1.3pt)"),
-        Shape::Ring(centre) => ("fill=white".into(), at(centre) + " circle (1.3pt)"),
+        Shape::Dashes(from, to) => ("densely dotted".into(), through(&[*from, *to])),
+        Shape::Marker(corners) => ("fill".into(), through(corners) + " -- cycle"),
+        Shape::HollowMarker(corners) => ("fill=white".into(), through(corners) + " -- cycle"),
         Shape::Text(point, anchor, text) => {
             let style = match anchor {
                 Anchor::Start => "anchor=mid west",

@@ -29,6 +29,7 @@ pub enum Shown {
     /// If all its cells are equal, people get a note in its place.
     IfVaried,
     ToPrograms,
+    ToPeople,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -62,6 +62,7 @@ impl Table {
     }
 
     /// With the columns that `words` name, in that order: each is a name, a heading or a group.
+    /// People also keep the remarks of the rows in which one of those lacks a figure.
     pub fn picked(mut self, words: &[String]) -> Result<Table> {
         let mut places = Vec::new();
         for word in words {
@@ -78,6 +79,15 @@ impl Table {
                 }
             }
             places.extend(found);
+        }
+        for at in self.places(|at, own| own.unit == Unit::Remark && !places.contains(&at)) {
+            for row in &mut self.rows {
+                if !places.iter().any(|&at| matches!(row[at], Value::Absent(_))) {
+                    row[at] = Value::Empty;
+                }
+            }
+            self.columns[at].shown = Shown::ToPeople;
+            places.push(at);
         }
         Ok(self.only(&places))
     }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::{Column, Format, Table, Value, aligned};
+use super::{Column, Format, Shown, Table, Value, aligned};
 
 impl Table {
     pub fn write(&self, mut out: impl Write, format: Format) -> io::Result<()> {
@@ -14,9 +14,10 @@ impl Table {
         if format.is_for_people() {
             return self.text_for_people(format);
         }
-        let rows = self.rows.iter().enumerate();
-        let lines = rows.map(|(at, row)| self.line(row, format, at == 0));
-        self.start(format) + &String::from_iter(lines) + end(format)
+        let table = self.only(&self.places(|_, own| own.shown != Shown::ToPeople));
+        let rows = table.rows.iter().enumerate();
+        let lines = rows.map(|(at, row)| table.line(row, format, at == 0));
+        table.start(format) + &String::from_iter(lines) + end(format)
     }
 
     /// What stands before the first row.

@@ -38,15 +38,18 @@ pub fn totals(view: &View) -> Option<Section> {
     Some(section(heading, sentences, plot, table))
 }
 
-fn unfinished(rows: &Rows) -> Option<String> {
-    let lacking = |row: Row| rows.labels.iter().find(|label| row.time(label).is_none());
-    let (row, label) = rows.iter().find_map(|row| Some((row, lacking(row)?)))?;
-    Some(format!(
-        "The totals leave out {} that not all finished, such as {} on {label} ({}).",
-        counted(rows.rows.len() - rows.shared().len(), rows.family().noun()),
-        name(row),
-        row.reason(label).unwrap_or("not measured")
-    ))
+fn unfinished(rows: &Rows) -> Vec<String> {
+    let sentence = |row: Row| {
+        let label = rows.labels.iter().rfind(|own| row.time(own).is_none())?;
+        let reason = row.reason(label).unwrap_or("not measured");
+        Some(format!("{} on {label}: {reason}.", name(row)))
+    };
+    let each = Vec::from_iter(rows.iter().filter_map(sentence));
+    let count = counted(each.len(), rows.family().noun());
+    let some = if each.len() > SHORT { ", such as" } else { "" };
+    let start = format!("The totals leave out {count} that not all finished{some}:");
+    let start = (!each.is_empty()).then_some(start);
+    Vec::from_iter(start.into_iter().chain(each.into_iter().take(SHORT)))
 }
 
 /// `analyze` counts them among all the inputs, and not only those that it timed.
@@ -97,7 +100,8 @@ pub fn slowest(view: &View) -> Option<Section> {
         _ => TableName::Inputs,
     };
     let mut table = tables::table(whole, view).narrowed(&["share", &format!("{label}_ns")]);
-    table.rows.truncate(SHORT);
+    let timed = rows.iter().filter_map(|row| row.time(label));
+    table.rows.truncate(timed.count().min(SHORT));
     Some(section(heading, Vec::new(), shares(&rows, label), table))
 }
 

@@ -85,10 +85,7 @@ fn subject(rows: &Rows) -> String {
 
 /// As in `O(E·log(V) + V·n²)`.
 fn big_o(cost: &Cost) -> Option<String> {
-    Some(format!(
-        "O({})",
-        typeset(&cost.found.as_ref().ok()?.bound.to_string())
-    ))
+    Some(format!("O({})", typeset(&tables::bound(cost)?)))
 }
 
 fn typeset(bound: &str) -> String {

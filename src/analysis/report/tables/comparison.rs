@@ -97,7 +97,7 @@ fn add_times(table: &mut Builder<Row>, rows: &Rows) {
     }
     for (label, baseline) in rivals(rows) {
         let ending = format!("vs_{baseline}");
-        let note = format!("A speedup is {baseline}'s time divided by this time.");
+        let note = format!("A speedup of 2× means twice as fast as {baseline}.");
         let ratio = |row: Row| estimate_cell(row.speed_up(label, baseline));
         let column = add_for(table, rows, label, [&ending, "speedup"], ratio);
         column.unit(Unit::Factor).note(note);
@@ -121,7 +121,7 @@ fn add_memory(table: &mut Builder<Row>, rows: &Rows) {
         }
     }
     for (label, baseline) in rivals(rows) {
-        let note = format!("A memory ratio is this memory divided by {baseline}'s.");
+        let note = format!("A memory ratio of 2× means twice as much as {baseline}.");
         let ratio = |row: Row| quotient(row.memory(label), row.memory(baseline));
         let column = add_for(table, rows, label, ["memory_ratio"; 2], ratio);
         column.unit(Unit::Factor).note(note);

@@ -1,7 +1,10 @@
 //! The bound of each command, the lines that do its work, and the verdicts on claims.
 
+use std::collections::BTreeMap;
+
 use crate::analysis::growth::Cost;
 use crate::analysis::growth::claims::JudgedClaim;
+use crate::analysis::measure::record::Unit::{Blocks, Instructions};
 use crate::analysis::measure::record::{Checked, Label, Profile};
 use crate::analysis::report::rows::{Family, Rows};
 use crate::analysis::report::view::View;
@@ -26,7 +29,7 @@ pub fn costs(view: &View) -> Table {
     with_checked(table, view, |(label, _)| label)
 }
 
-fn bound(cost: &Cost) -> Option<String> {
+pub fn bound(cost: &Cost) -> Option<String> {
     Some(cost.found.as_ref().ok()?.bound.to_string())
 }
 
@@ -94,6 +97,9 @@ pub fn profile(view: &View) -> Table {
         let large = ranked.filter(|(_, work)| share(profile, *work) >= LEAST_SHARE);
         lines.extend(large.map(|(line, work)| (of, line, work)));
     }
+    let cases = view.report.run.cases();
+    let units =
+        BTreeMap::from_iter(cases.filter_map(|(_, own, case)| Some((own, case.work()?.unit))));
     let place = |line: &Line| (line.number > 0).then(|| format!("{}:{}", line.file, line.number));
     let note = "A share includes library code, and an inclusive share also your other functions.";
     let mut table = Builder::new(lines);
@@ -101,7 +107,12 @@ pub fn profile(view: &View) -> Table {
     table.key("storage", |((_, label, _), ..)| &*label.0);
     table.key("function", |(_, line, _)| &*line.function);
     table.key("line", |(_, line, _)| place(line));
-    table.add("instructions", |(.., work)| work).titled("work");
+    for unit in [Blocks, Instructions] {
+        table.add(&unit.to_string(), |((_, label, _), _, work)| {
+            (units.get(label) == Some(&unit)).then_some(work)
+        });
+    }
+    table.drop_empty_columns();
     let own = table.add("share", |((.., profile), _, work)| share(profile, work));
     own.unit(Unit::Share).note(note);
     let inclusive = table.add("inclusive_share", |((.., profile), line, _)| {

@@ -7,7 +7,7 @@ mod graphs;
 mod summary;
 
 pub use comparison::comparison;
-pub use costs::claims;
+pub use costs::{bound, claims};
 pub use games::{solutions, sweeps};
 pub use graphs::growth;
 pub use summary::totals;
@@ -41,11 +41,8 @@ pub fn table(name: TableName, view: &View) -> Table {
 /// One sample gives no interval.
 fn estimate_cell(estimate: Option<Estimate>) -> Value {
     estimate.map_or(Value::Empty, |own| {
-        let interval = if own.samples > 1 {
-            own
-        } else {
-            own.over_itself().times(own.value)
-        };
+        let exact = own.over_itself().times(own.value);
+        let interval = if own.samples > 1 { own } else { exact };
         Value::Estimate {
             value: own.value,
             low: interval.low(),
