@@ -107,7 +107,11 @@ fn an_uncommitted_slowdown_is_found_and_the_repository_is_left_as_it_was() {
     let summary = scratch.expect(&format!("gate {options}"), 3).stdout;
     assert!(contents() == before);
     assert!(summary.starts_with("### Failed: performance regression, against the last commit"));
-    assert!(summary.contains("has_won, main.cpp:24"), "{summary}");
+    let place = summary
+        .lines()
+        .find(|line| line.contains("has_won, main.cpp:24"));
+    assert!(place.unwrap().starts_with("    In "), "{summary}");
+    assert!(place.unwrap().contains("auto &line"), "{summary}");
     assert_eq!(results.read("out/summary.md"), summary);
     let answer = results.expect("run out/input-1.txt", 0).stdout;
     assert!(answer.starts_with("The "), "{answer}");
@@ -121,9 +125,16 @@ fn an_uncommitted_slowdown_is_found_and_the_repository_is_left_as_it_was() {
 #[ignore = "needs git and a C++ compiler"]
 fn a_worse_bound_is_named_with_its_line_and_an_input() {
     let summary = gate(&hw8(), &format!("#define LINEAR\n{}", hw8()), 3);
-    for part in ["In find, main.cpp:4", "log(V)", "E*V", "Input: new_board"] {
+    for part in [
+        "In find, main.cpp:4",
+        "log(V)",
+        "E*V",
+        "Input:\n    new_board",
+    ] {
         assert!(summary.contains(part), "{part}: {summary}");
     }
+    assert!(!summary.contains(": time "), "{summary}");
+    assert_eq!(summary.matches("Work in blocks counts").count(), 1);
 }
 
 #[test]
@@ -132,9 +143,10 @@ fn a_feature_that_both_builds_lack_is_mentioned_and_passes() {
     let strict = "if (word == \"maximum_tokens\") return 1;\n    char mark;";
     let summary = gate(&hw8(), &changed(&hw8(), "char mark;", strict), 0);
     assert!(summary.starts_with("Passed: no regression"), "{summary}");
-    assert!(summary.contains("`tokens`"), "{summary}");
+    let tokens = "Neither build has the extra credit with maximum_tokens and move";
+    assert!(summary.contains(tokens), "{summary}");
     // Some inputs of the topic `evaluate` are merged.
-    assert!(summary.contains("`merge`"), "{summary}");
+    assert!(summary.contains("Neither build has merge_"), "{summary}");
     assert!(!summary.contains("Both builds fail"), "{summary}");
 }
 
@@ -143,7 +155,10 @@ fn a_feature_that_both_builds_lack_is_mentioned_and_passes() {
 fn a_wrong_answer_fails_and_its_repair_passes() {
     let wrong = changed(SHEET10, "int right = -1", "int right = 0");
     let summary = gate(SHEET10, &wrong, 1);
-    assert!(summary.contains("Input: "), "{summary}");
+    assert!(summary.contains("Input:\n"), "{summary}");
+    let title = summary.lines().nth(2).unwrap();
+    let (_, fault) = title.split_once(": ").unwrap();
+    assert!(!summary.contains(&format!("{fault}: ")), "{summary}");
     let summary = gate(&wrong, SHEET10, 0);
     assert!(summary.contains("are right now"), "{summary}");
 }

@@ -5,9 +5,12 @@ use super::quantity::Quantity;
 use super::rules::Change;
 use super::summary::{Item, Summary, Test, TestResult};
 use super::verdict::{Movement, Reason, Verdict};
-use crate::analysis::measure::record::{Operation, Workload};
+use crate::analysis::measure::record::{Operation, Unit, Workload};
 use crate::output::units::counted;
 use crate::system::counting::Line;
+
+const BLOCKS: &str = "Work in blocks counts the pieces of code without a branch that the program \
+    runs. Unlike time, it does not change when the machine is busy.";
 
 /// One reason of one case.
 #[derive(Clone, Copy)]
@@ -26,7 +29,10 @@ pub trait Details {
 
 /// Adds an item for each cause of a regression, the notes, and a test for each case.
 pub fn add(comparison: &Comparison, details: &dyn Details, summary: &mut Summary) {
-    for group in by_cause(symptoms(comparison, Verdict::Regressed)) {
+    let mut regressions = symptoms(comparison, Verdict::Regressed);
+    // More time in a case with more work is told with that work, which has the lines.
+    regressions.retain(|own| !own.is_time() || !own.others().any(|other| other.is_work()));
+    for group in by_cause(regressions) {
         summary.items.push(item(&group, details));
     }
     let unjudged = comparison
@@ -41,6 +47,11 @@ pub fn add(comparison: &Comparison, details: &dyn Details, summary: &mut Summary
         ..Item::default()
     }));
     summary.notes.extend(notes(comparison));
+    let blocks = Quantity::Work(Unit::Blocks).title();
+    let titles = summary.shown().iter().map(|item| &item.title);
+    if (titles.chain(&summary.notes)).any(|text| text.contains(&blocks)) {
+        summary.notes.push(BLOCKS.into());
+    }
     summary.tests.extend(comparison.changes.iter().map(test));
 }
 
@@ -59,8 +70,8 @@ fn symptoms<'a>(comparison: &'a Comparison<'a>, verdict: Verdict) -> Vec<Symptom
 fn by_cause(symptoms: Vec<Symptom<'_>>) -> Vec<Vec<Symptom<'_>>> {
     let key = |symptom: &Symptom| {
         let quantity = symptom.movement().map(|movement| movement.quantity);
-        let line = symptom.lines().into_iter().next();
-        let line = line.filter(|_| quantity.is_some_and(Quantity::is_work));
+        let quantity = symptom.is_time().then_some(Quantity::Time).or(quantity);
+        let line = symptom.lines().into_iter().find(|_| symptom.is_work());
         let kind = std::mem::discriminant(&symptom.reason);
         (kind, quantity, line.map(|line| line.function.clone()))
     };
@@ -81,8 +92,8 @@ fn item(group: &[Symptom], details: &dyn Details) -> Item {
     // A single command says more about the cause than a whole game does.
     let is_command = |symptom: &&Symptom| symptom.workload().subject.trial().is_some();
     let worst = group.iter().find(is_command).unwrap_or(&group[0]);
-    let mut facts = Vec::from_iter(worst.lines().into_iter().map(place));
-    facts.extend(
+    let mut quotation = Vec::from_iter(worst.lines().into_iter().map(place));
+    quotation.extend(
         worst
             .change
             .pair
@@ -98,7 +109,10 @@ fn item(group: &[Symptom], details: &dyn Details) -> Item {
             commands.push(trial.operation);
         }
     }
-    if worst.movement().is_some_and(|own| own.quantity.is_work()) {
+    let mut facts = Vec::new();
+    if worst.is_work() {
+        let mut others = group.iter().flat_map(Symptom::others);
+        facts.extend(others.find_map(|other| other.longer_time()));
         facts.extend(commands.iter().find_map(|&own| details.worse_bound(own)));
     }
     if group.len() > 1 {
@@ -108,8 +122,8 @@ fn item(group: &[Symptom], details: &dyn Details) -> Item {
     }
     Item {
         title: worst.sentence(),
+        quotation,
         facts,
-        quotation: Vec::new(),
         input: details.input(worst.workload()),
     }
 }
@@ -170,6 +184,30 @@ impl<'a> Symptom<'a> {
             Reason::Moved(movement) => Some(movement),
             _ => None,
         }
+    }
+
+    fn is_work(&self) -> bool {
+        self.movement().is_some_and(|own| own.quantity.is_work())
+    }
+
+    fn is_time(&self) -> bool {
+        let quantity = self.movement().map(|own| own.quantity);
+        matches!(quantity, Some(Quantity::Time | Quantity::ProcessorTime))
+    }
+
+    /// The other regressions of its case.
+    fn others(&self) -> impl Iterator<Item = Symptom<'a>> {
+        let change = self.change;
+        (change.findings.iter())
+            .filter(|(verdict, reason)| *verdict == Verdict::Regressed && *reason != self.reason)
+            .map(move |&(_, reason)| Symptom { change, reason })
+    }
+
+    fn longer_time(&self) -> Option<String> {
+        let time = self.movement().filter(|_| self.is_time())?;
+        let [old, new] = [time.old, time.new].map(|figure| time.quantity.show(figure));
+        let workload = self.workload();
+        Some(format!("The time of {workload} went from {old} to {new}."))
     }
 
     /// The factor of a rise or a fall. A new leak ranks by its bytes, and a failure above all.

@@ -24,10 +24,10 @@ pub struct Summary {
 #[derive(Default)]
 pub struct Item {
     pub title: String,
+    /// Lines to show as they are, such as source, a board or a compiler's messages.
+    pub quotation: Vec<String>,
     /// Sentences about it.
     pub facts: Vec<String>,
-    /// Lines to show as they are, such as a board or a compiler's messages.
-    pub quotation: Vec<String>,
     /// The text of an input that shows it.
     pub input: Option<String>,
 }
@@ -56,10 +56,12 @@ impl Summary {
         let mut lines = vec![self.headline.clone()];
         for item in self.shown() {
             lines.extend([String::new(), item.title.clone()]);
-            let input = item.input.as_deref().map(one_line);
-            let facts = item.facts.iter().chain(&item.quotation).cloned();
-            let facts = facts.chain(input.map(|input| format!("Input: {input}")));
-            lines.extend(facts.map(|fact| format!("  {fact}")));
+            let details = item.quotation.iter().chain(&item.facts);
+            lines.extend(details.map(|line| format!("  {line}")));
+            if let Some(input) = &item.input {
+                lines.push("  Input:".into());
+                lines.extend(shortened(input).iter().map(|line| format!("    {line}")));
+            }
         }
         lines.push(String::new());
         lines.extend(self.closing_notes());
@@ -79,10 +81,10 @@ impl Summary {
         let mut blocks = vec![format!("### {}\n", safe(&self.headline))];
         for item in self.shown() {
             blocks.push(format!("**{}**\n", safe(&item.title)));
-            blocks.extend(item.facts.iter().map(|fact| safe(fact) + "\n"));
             blocks.extend((!item.quotation.is_empty()).then(|| code(&item.quotation)));
+            blocks.extend(item.facts.iter().map(|fact| safe(fact) + "\n"));
             if let Some(input) = &item.input {
-                blocks.extend(["Input:\n".into(), code(&[one_line(input)])]);
+                blocks.extend(["Input:\n".into(), code(&shortened(input))]);
             }
         }
         let notes = self.closing_notes();
@@ -136,15 +138,36 @@ impl Test {
     }
 }
 
-/// Both courses' programs read words, so an input works as one line too.
-fn one_line(input: &str) -> String {
-    let lines = Vec::from_iter(input.lines());
-    if lines.len() <= MOST_INPUT_LINES {
-        return lines.join("  ");
+/// It keeps its lines, since a message may name one by its number.
+fn shortened(input: &str) -> Vec<String> {
+    let mut lines = Vec::from_iter(input.lines().map(String::from));
+    let count = lines.len();
+    if count > MOST_INPUT_LINES {
+        lines.truncate(START_LINES);
+        lines.push(format!("… ({count} lines; --out DIR writes them all)"));
     }
-    let start = lines[..START_LINES].join("  ");
-    format!(
-        "{start} … ({} lines; --out DIR writes them all)",
-        lines.len()
-    )
+    lines
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn source_and_inputs_stay_code_in_markdown() {
+        let item = Item {
+            title: "Slower".into(),
+            quotation: vec!["Node* c = p->to; // ```\r# <b>".into()],
+            facts: vec!["A fact.".into()],
+            input: Some("new_board 3\n```\n".into()),
+        };
+        let summary = Summary {
+            items: vec![item],
+            ..Summary::default()
+        };
+        let expected = "**Slower**\n\n    Node* c = p->to; // ```\\r# <b>\n\nA fact.\n\n\
+            Input:\n\n    new_board 3\n    ```\n";
+        let markdown = summary.markdown();
+        assert!(markdown.contains(expected), "{markdown}");
+    }
 }

@@ -26,11 +26,14 @@ const SEED: u64 = 1;
 /// What the summary calls the user's own inputs.
 const OWN: &str = "your inputs";
 /// A program may leave these out. It is then right on a few of their inputs by chance.
-const OPTIONAL: [Topic; 4] = [
-    Topic::Merge,
-    Topic::Tokens,
-    Topic::Refusals,
-    Topic::IllegalMoves,
+const OPTIONAL: [(Topic, &str); 4] = [
+    (Topic::Merge, "merge_rotations_and_flips"),
+    (
+        Topic::Tokens,
+        "the extra credit with maximum_tokens and move",
+    ),
+    (Topic::Refusals, "a check for illegal moves"),
+    (Topic::IllegalMoves, "a check for illegal moves"),
 ];
 
 /// What the check of the answers comes to.
@@ -159,11 +162,16 @@ fn conclude(topics: &BTreeMap<&str, Vec<Both>>, summary: &mut Summary) -> Checke
     let mut old_faults = Vec::new();
     let mut repaired = 0;
     let mut inputs = 0;
-    let lacked = Vec::from_iter(OPTIONAL.into_iter().filter(|own| is_lacked(*own, topics)));
+    let mut lacked = Vec::new();
+    for (topic, part) in OPTIONAL {
+        if is_lacked(topic, topics) {
+            let note = format!("Neither build has {part}, so that part is not judged.");
+            summary.notes.push(note);
+            lacked.push(topic);
+        }
+    }
     for (&topic, cases) in topics {
         if lacked.iter().any(|own| own.name() == topic) {
-            let note = format!("Neither build has the topic `{topic}` right, so it is not judged.");
-            summary.notes.push(note);
             continue;
         }
         let is_read = cases.iter().any(|both| both.new.finding.passed());
@@ -208,9 +216,9 @@ fn conclude(topics: &BTreeMap<&str, Vec<Both>>, summary: &mut Summary) -> Checke
     summary
         .items
         .extend(broken.iter().filter_map(|rows| item(rows)));
-    summary.items.extend(unjudged.first().map(|row| Item {
-        title: format!("{} could not be judged", counted(unjudged.len(), "input")),
-        ..about(row)
+    summary.items.extend(unjudged.first().map(|row| {
+        let title = format!("{} could not be judged", counted(unjudged.len(), "input"));
+        about(row, title, row.finding.message.clone())
     }));
     let mut all = topics.values().flatten();
     let has_right_answer = all.any(|both| both.new.finding.passed());
@@ -257,17 +265,17 @@ fn shortest<'a>(rows: &[&'a CaseResult<'a>]) -> Option<&'a CaseResult<'a>> {
 fn item<'a>(rows: &[&'a CaseResult<'a>]) -> Option<Item> {
     let row = shortest(rows)?;
     let inputs = counted(rows.len(), "input");
-    Some(Item {
-        title: format!("New fault on {inputs}: {}", row.finding.name()),
-        ..about(row)
-    })
+    let fault = row.finding.name();
+    let message = row.finding.message.replacen(&format!("{fault}: "), "", 1);
+    let title = format!("New fault on {inputs}: {fault}");
+    Some(about(row, title, message))
 }
 
-fn about(row: &CaseResult) -> Item {
+fn about(row: &CaseResult, title: String, message: String) -> Item {
     Item {
-        title: String::new(),
-        facts: vec![row.finding.message.clone()],
-        quotation: row.finding.detail.clone(),
+        title,
+        quotation: [vec![message], row.finding.detail.clone()].concat(),
+        facts: Vec::new(),
         input: question(row.input).map(|own| own.stdin),
     }
 }
