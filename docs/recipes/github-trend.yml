@@ -10,7 +10,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v7
-      - uses: OWNER/noughts@VERSION
+      - uses: OWNER/noughts@COMMIT
       - uses: actions/cache@v6
         with:
           path: history

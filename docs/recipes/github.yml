@@ -1,5 +1,5 @@
-# Save as .github/workflows/noughts.yml. Write the repository that you have noughts from, and one of
-# its tags or commits, in place of OWNER/noughts@VERSION.
+# Save as .github/workflows/noughts.yml. Push a copy of noughts to a public repository of your own, as
+# docs/ci.md shows. OWNER is your account, and COMMIT is the full hash of a commit of that copy.
 on:
   pull_request:
   push:
@@ -11,4 +11,4 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v7
-      - uses: OWNER/noughts@VERSION
+      - uses: OWNER/noughts@COMMIT

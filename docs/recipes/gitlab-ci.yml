@@ -1,5 +1,5 @@
-# Save as .gitlab-ci.yml, and set the CI/CD variable NOUGHTS_REPOSITORY to the address that you clone
-# noughts from.
+# Save as .gitlab-ci.yml. Push a copy of noughts to a public project of your own, and set the CI/CD
+# variable NOUGHTS_REPOSITORY to its HTTPS address.
 noughts:
   image: rust:1-bookworm
   rules:
