@@ -109,18 +109,13 @@ fn two_folders_get_their_bounds_and_the_lines_that_cause_them() {
 
 #[test]
 #[ignore = "needs a C++ compiler"]
-fn the_commands_that_expand_a_graph_get_the_bound_of_create_graph() {
+fn rough_counts_add_no_factor_and_shared_code_has_one_bound() {
+    let expanding = "create_graph place merge_rotations_and_flips";
+    let with_tokens = &format!("{expanding} move maximum_tokens");
     for (program, commands, bound) in [
-        (
-            "sorted",
-            "create_graph place merge_rotations_and_flips",
-            "V^2 + E*log(V)*n^2",
-        ),
-        (
-            "hashed",
-            "create_graph place move merge_rotations_and_flips maximum_tokens",
-            "E*n^2",
-        ),
+        ("sorted", expanding, "V^2 + E*log(V)*n^2"),
+        ("hashed", with_tokens, "E*n^2"),
+        ("reads-all", "evaluate", "E*d"),
     ] {
         let scratch = Scratch::new();
         let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/student");

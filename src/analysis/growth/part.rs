@@ -1,6 +1,6 @@
 //! One count in each case, such as how often a line ran, and the sums of terms that it may follow.
 //!
-//! The thresholds are round values that were chosen on the counts of fifty C++ programs.
+//! The thresholds are round values that were chosen on the counts of about sixty C++ programs.
 
 use super::bound::{Each, Factor, Term};
 use super::candidates::Candidate;
@@ -95,6 +95,11 @@ impl Part {
         self.terms = earlier.map_or(Vec::new(), |part| part.terms.clone());
     }
 
+    /// Whether it has this term in `create_graph`, or one with a higher power of n.
+    pub fn recalls(&self, term: Term) -> bool {
+        (self.terms.iter()).any(|own| own.grows_like(term) && own.power >= term.power)
+    }
+
     /// Whether it calls a sort, a binary search or a tree of the standard library.
     pub fn calls_for_a_logarithm(&self) -> bool {
         let names = ["::map::", "::set::", "::multi", "sort", "_bound", "binary_"];
@@ -134,7 +139,7 @@ impl Part {
             Nature::Bytes | Nature::Heap | Nature::TotalHeap => return None,
             Nature::Runs | Nature::Total | Nature::Time => 0.0,
         };
-        let is_changed = !self.terms.is_empty() && !self.terms.contains(&term);
+        let is_changed = !self.terms.is_empty() && !self.recalls(term);
         Some(candidate.price + extra + CHANGE_PRICE * f64::from(is_changed))
     }
 

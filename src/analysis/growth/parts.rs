@@ -82,13 +82,16 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
         let is_doubtful = *error > ROUGH && (is_minor || !loops.is_empty());
         let is_steady = *error < 2.0 * ROUGH && !part.counts.contains(&0.0);
         let may_add = |term: Term| {
+            let is_expected = part.recalls(term) || part.calls_for_a_logarithm();
+            let is_odd_logarithm = term.has_logarithm() && !is_expected;
             // A branch that is taken more and more often still cannot outrun its loop.
-            let outruns = |(_, own): &&(_, Term)| own.grows_like(term) && own.power < term.power;
+            let outruns = |(_, own): &&(_, Term)| {
+                own.grows_like(term) && own.power < term.power || own.is_plain() && is_odd_logarithm
+            };
             // Noise can pass for a logarithm or a factor n, but not for a whole board or another order.
             let is_board = part.nature == Nature::Bytes && term.power == 2 && is_familiar(term);
             let is_plain = is_steady && (is_board || term.outgrows_the_graph());
-            let is_rare = term.is_beyond_a_board()
-                || term.has_logarithm() && !part.calls_for_a_logarithm() && !is_familiar(term);
+            let is_rare = term.is_beyond_a_board() || is_odd_logarithm && !is_familiar(term);
             let is_wild = *error > UNEXPLAINED || *error > ROUGH && is_rare;
             let is_trusted = !is_doubtful || is_plain || part.terms.contains(&term);
             *error <= CLOSE || is_trusted && !is_wild && !loops.iter().any(outruns)
@@ -98,6 +101,10 @@ fn narrow(all: &mut [Choices], parts: &[Part]) -> Result<(), usize> {
         let is_all_familiar = |sum: &Vec<&Candidate>| sum.iter().all(|own| is_familiar(own.term));
         if !known.is_empty() && sums.iter().any(is_all_familiar) {
             sums.retain(is_all_familiar);
+        }
+        // Of the terms that fit a count about as well, one that adds nothing is the likeliest.
+        if *error > CLOSE {
+            sums.sort_by_key(|sum| !sum.iter().all(|own| is_covered(own.term)));
         }
         // It may be noise after all, so the bound without it is a rival.
         if is_minor && *error > ROUGH && part.terms.is_empty() && !sums.is_empty() {
