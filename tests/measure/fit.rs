@@ -214,6 +214,14 @@ fn the_bends_of_real_times_are_no_terms() {
 }
 
 #[test]
+fn a_large_fixed_cost_is_no_logarithm() {
+    let row = |n: f64| format!("{n},{}", 0.35 * n + if n < 100.0 { 1000.0 } else { 1100.0 });
+    let sizes = [40, 50, 100, 150, 500, 800, 1000, 1250, 1500, 2000];
+    let fit = fit_rows("n,time", sizes, row, "--y time --x n", 0);
+    assert_eq!(Csv::parse(&fit.stdout).column("growth"), ["n"]);
+}
+
+#[test]
 fn a_prediction_goes_on_from_the_largest_sizes() {
     let row = |n| format!("{n},{}", n * if n > 2e4 { 3.0 } else { 1.0 });
     let fit = fit_rows(

@@ -61,7 +61,15 @@ impl Curve {
         let count = self.points.len();
         let step = |at: usize| (sum.value(&columns, at) / sum.value(&columns, at - 1)).ln();
         let steps = (1..count).map(|at| step(at).abs());
-        let largest = &columns[0][count - FEWEST_POINTS.max((count + 1) / 3)..];
+        // The term must keep pace by itself, unless the fixed cost is the greater part at every size.
+        let of_term = |at: usize| sum.constants[0] * columns[0][at];
+        let is_mostly_fixed = 2.0 * of_term(count - 1) < sum.value(&columns, count - 1);
+        let pace = |at: usize| match is_mostly_fixed {
+            true => sum.value(&columns, at),
+            false => of_term(at),
+        };
+        let first_large = count - FEWEST_POINTS.max((count + 1) / 3);
+        let largest = Vec::from_iter((first_large..count).map(pace));
         let middle = median(largest.iter().copied());
         let drift = mean(largest.iter().map(|ratio| (ratio / middle).ln().abs()));
         let error = (drift + LEAST_ERROR).powf(WEIGHT_OF_LARGEST)
