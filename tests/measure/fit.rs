@@ -161,6 +161,8 @@ fn columns_that_cannot_serve_are_named() {
         ),
         ("--y blank --x parameter_n", "`blank` is empty"),
         ("--y mean --x mean", "twice"),
+        ("--y mean --x parameter_n --by mean", "twice"),
+        ("--y mean --x parameter_n --by same,same", "twice"),
         ("--y parameter_n --x same --by command", "command=run 1"),
         ("--y mean --x parameter_n --at n=3", "`n`"),
         ("--y mean --x a,b,c,d", "at most 3"),

@@ -4,8 +4,7 @@
 //! of several terms would follow every bend, so a formula has one term and a fixed cost. It should keep
 //! pace at the largest sizes, and from each size to the next, where a jump is only one odd step.
 //!
-//! The figures here are round values from the middle of a wide range that does equally well on the real
-//! series of docs/claims.md.
+//! The figures here are round values that were chosen on the real series of docs/claims.md.
 
 use super::super::sums::{Sum, mean, median};
 use super::term::Term;

@@ -160,24 +160,26 @@ impl Columns<'_> {
             by: self.by.to_vec(),
             ..Groups::default()
         };
+        let asked_by = &keys[self.x.len()..];
+        let mut once = Vec::from_iter(matches!(cost, Expression::Variable(_)).then_some(&*y));
         for (name, x) in self.x.iter().zip(&numbers) {
-            let count = keys
-                .iter()
-                .chain([&y.as_str()])
-                .filter(|own| **own == x.column)
-                .count();
-            match (x.holds_names(), count) {
-                (true, 1) => found.by.push(name.clone()),
-                (false, 2..) => bail!("the column `{}` is asked for twice", x.column),
-                _ => {}
+            if !x.holds_names() {
+                once.push(&x.column);
+            } else if !asked_by.contains(&x.column.as_str()) {
+                found.by.push(name.clone());
             }
+        }
+        let mut seen = BTreeSet::new();
+        if let Some(twice) = once.iter().chain(asked_by).find(|own| !seen.insert(**own)) {
+            bail!("the column `{twice}` is asked for twice");
         }
         numbers.extend(cost.variables().into_iter().map(Numbers::plain));
         let plain = numbers.iter().filter(|own| !own.holds_names());
         let plain = Vec::from_iter(plain.map(|own| own.column.as_str()));
         let mark = self.decimal_mark.or_else(|| sheet.decimal_mark(&plain));
+        let by = Vec::from_iter(found.by.iter().map(|name| column_name(name)));
         for row in sheet.rows(&required, mark) {
-            found.add(&row?, &mut numbers, self.x.len(), &cost)?;
+            found.add(&row?, &by, &mut numbers, self.x.len(), &cost)?;
         }
         ensure!(!found.groups.is_empty(), "{shown} has no rows");
         if let Some(Numbers { column, .. }) = numbers.iter().find(|own| !own.has_any) {
@@ -216,6 +218,7 @@ impl Groups {
     fn add(
         &mut self,
         row: &Row,
+        by: &[String],
         numbers: &mut [Numbers],
         variables: usize,
         cost: &Expression<&str>,
@@ -226,10 +229,7 @@ impl Groups {
         let x = values[..variables]
             .iter()
             .map(|x| Some(x.as_ref()?.abs().to_bits()));
-        let key = self
-            .by
-            .iter()
-            .map(|name| row.text(&column_name(name)).to_owned());
+        let key = by.iter().map(|column| row.text(column).to_owned());
         let samples = self.groups.entry(key.collect()).or_default();
         match x
             .collect::<Option<Vec<u64>>>()
